@@ -1,0 +1,77 @@
+# A channel is one kind of measurement of every sample and feature of a cohort:
+#   sample, feature, value  the cells that are not 0, in any order, each once. A value of NA is "not measured".
+#   panels, panel           what the assays covered, and each sample's index into them.
+# Any other cell is 0 where the sample's panel covers the feature, and NA elsewhere.
+new_channel <- function(sample, feature, value, panel, panels) {
+  list(
+    sample = as.integer(sample), feature = as.integer(feature), value = as.double(value),
+    panel = as.integer(panel), panels = panels
+  )
+}
+
+# `covers` names the features that an assay measured, in the cohort or not. NULL stands for all genes, as on an exome.
+# A panel that is not `defined` is known by its id alone, so that `covers` is only an upper bound.
+new_panel <- function(covers, id = NA_character_, defined = TRUE) {
+  list(covers = covers, id = id, defined = defined)
+}
+
+panel_covers <- function(panel, features) {
+  if (is.null(panel$covers)) rep(TRUE, length(features)) else features %in% panel$covers
+}
+
+# Features by panels.
+panel_coverage <- function(channel, features) {
+  matrix(vapply(channel$panels, panel_covers, logical(length(features)), features), length(features))
+}
+
+# `x` is samples by features, dense or of the Matrix package; its rows and columns land at `rows` and `columns`.
+matrix_channel <- function(x, rows = seq_len(nrow(x)), columns = seq_len(ncol(x)), panel = new_panel(colnames(x))) {
+  if (inherits(x, "sparseMatrix")) {
+    cells <- Matrix::mat2triplet(Matrix::drop0(methods::as(x * 1, "generalMatrix")))
+  } else {
+    at <- which(x != 0 | is.na(x))
+    cells <- list(i = (at - 1) %% nrow(x) + 1, j = (at - 1) %/% nrow(x) + 1, x = x[at])
+  }
+  new_channel(rows[cells$i], columns[cells$j], cells$x, rep(1L, nrow(x)), list(panel))
+}
+
+# `rows` and `columns` are distinct indices into the cohort's samples and its `features`.
+subset_channel <- function(channel, rows, columns, features) {
+  sample <- positions_in(rows, length(channel$panel))[channel$sample]
+  feature <- positions_in(columns, length(features))[channel$feature]
+  kept <- which(sample > 0 & feature > 0)
+  used <- sort(unique(channel$panel[rows]))
+  panels <- channel$panels[used]
+  if (length(columns) < length(features)) {
+    # A dropped feature must not pass for one that was sequenced and found unaltered.
+    panels <- lapply(panels, function(panel) {
+      panel$covers <- features[columns][panel_covers(panel, features[columns])]
+      panel
+    })
+  }
+  new_channel(sample[kept], feature[kept], channel$value[kept], match(channel$panel[rows], used), panels)
+}
+
+# For each of 1:n, its position in `chosen`, or 0.
+positions_in <- function(chosen, n) {
+  replace(integer(n), chosen, seq_along(chosen))
+}
+
+dense_channel <- function(channel, features) {
+  blank <- ifelse(t(panel_coverage(channel, features)), 0, NA_real_)
+  x <- blank[channel$panel, , drop = FALSE]
+  x[cbind(channel$sample, channel$feature)] <- channel$value
+  x
+}
+
+sparse_channel <- function(channel, features) {
+  dims <- c(length(channel$panel), length(features))
+  covered <- panel_coverage(channel, features)
+  off_panel <- lapply(seq_along(channel$panels), function(k) which(!covered[, k]))[channel$panel]
+  Matrix::sparseMatrix(
+    i = c(rep(seq_len(dims[1]), lengths(off_panel)), channel$sample),
+    j = c(unlist(off_panel), channel$feature),
+    x = c(rep(NA_real_, sum(lengths(off_panel))), channel$value),
+    dims = dims, use.last.ij = TRUE
+  )
+}

@@ -1,0 +1,135 @@
+cohort_format_version <- 1L
+genomic_channels <- c("mutation", "amplification", "deletion")
+split_parts <- c("train", "validation", "test")
+sample_columns <- c("sample", "patient", "study", "outcome", "split")
+
+# `samples` needs the column `sample`, and `features` the column `feature`; `channels` come from new_channel().
+# `priors` are the cohort's own, by the name of the model argument that they stand in for.
+# `curated` marks a published gene list, which a model takes whole.
+new_cohort <- function(samples, features, channels, provenance = new_provenance(), priors = list(), curated = FALSE,
+                       call = caller_env()) {
+  cohort <- structure(
+    list(
+      format_version = cohort_format_version,
+      kind = if ("abundance" %in% names(channels)) "metabolomic" else "genomic",
+      samples = complete_samples(samples, call),
+      features = tibble::as_tibble(features),
+      channels = channels,
+      provenance = provenance,
+      priors = priors,
+      curated = curated
+    ),
+    class = "tfgatenet_cohort"
+  )
+  check_ids(cohort$samples$sample, "sample", call)
+  check_ids(cohort$features$feature, "feature", call)
+  for (name in names(channels)) {
+    check_channel_values(cohort, name, call)
+  }
+  cohort
+}
+
+complete_samples <- function(samples, call) {
+  samples <- tibble::as_tibble(samples)
+  or_missing <- function(name) as.character(samples[[name]] %||% rep(NA, nrow(samples)))
+  samples$sample <- as.character(samples[["sample"]])
+  patient <- or_missing("patient")
+  samples$patient <- ifelse(is.na(patient) | patient == "", samples$sample, patient)
+  samples$study <- or_missing("study")
+  samples$outcome <- samples[["outcome"]] %||% factor(rep(NA, nrow(samples)))
+  samples$split <- as_split(or_missing("split"), call)
+  samples[union(sample_columns, names(samples))]
+}
+
+as_split <- function(values, call) {
+  split <- tolower(trimws(values))
+  split[is_missing_label(split)] <- NA
+  unknown <- !is.na(split) & !split %in% split_parts
+  if (any(unknown)) {
+    cli::cli_abort(
+      "{.field split} must be {.or {.val {split_parts}}} or `NA`, not {.val {first_few(unique(values[unknown]))}}.",
+      call = call
+    )
+  }
+  split
+}
+
+check_channel_values <- function(cohort, name, call) {
+  channel <- cohort$channels[[name]]
+  bad <- is.nan(channel$value) | is.infinite(channel$value)
+  rule <- "Values must be finite; use `NA` for what was not measured."
+  if (!any(bad) && name %in% genomic_channels) {
+    bad <- channel$value < 0
+    rule <- "Alterations are counts or 0/1 flags, never negative."
+  }
+  at <- which(bad)[1]
+  if (!is.na(at)) {
+    cli::cli_abort(c(
+      paste(
+        "{.field {name}} is {channel$value[at]} for sample {.val {cohort$samples$sample[channel$sample[at]]}}",
+        "and feature {.val {cohort$features$feature[channel$feature[at]]}}."
+      ),
+      i = rule
+    ), call = call)
+  }
+}
+
+check_cohort <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
+  check_class(x, "tfgatenet_cohort", "a cohort (see {.fn as_cohort})", arg, call)
+  check_format_version(x, cohort_format_version, "cohort", call)
+  whole <- all(sample_columns %in% names(x$samples)) && "feature" %in% names(x$features) && length(x$channels) > 0
+  if (!whole || !all(vapply(x$channels, channel_fits, TRUE, dim(x)))) {
+    cli::cli_abort("The cohort is damaged: its tables and measurements do not match.", call = call)
+  }
+}
+
+channel_fits <- function(channel, dims) {
+  within <- function(index, n) is.integer(index) && !anyNA(index) && min(index, 1L) >= 1 && max(index, 0L) <= n
+  all(
+    lengths(channel[c("sample", "feature")]) == length(channel$value), length(channel$panel) == dims[1],
+    within(channel$sample, dims[1]), within(channel$feature, dims[2]), within(channel$panel, length(channel$panels))
+  )
+}
+
+#' @export
+dim.tfgatenet_cohort <- function(x) {
+  c(nrow(x$samples), nrow(x$features))
+}
+
+#' @export
+dimnames.tfgatenet_cohort <- function(x) {
+  list(x$samples$sample, x$features$feature)
+}
+
+#' @export
+print.tfgatenet_cohort <- function(x, ...) {
+  samples <- x$samples
+  unit <- if (x$kind == "genomic") "genes" else "metabolites"
+  cli::cat_line(c(
+    sprintf(
+      "<%s cohort> %d samples (%d patients), %d %s",
+      x$kind, nrow(x), length(unique(samples$patient)), ncol(x), unit
+    ),
+    paste("Channels:", toString(names(x$channels))),
+    paste("Outcome: ", describe_outcome(samples$outcome)),
+    paste("Split:   ", describe_counts(factor(samples$split, split_parts)))
+  ))
+  invisible(x)
+}
+
+describe_outcome <- function(outcome) {
+  if (is.factor(outcome)) describe_counts(outcome) else sprintf("continuous, %d known", sum(!is.na(outcome)))
+}
+
+describe_counts <- function(x) {
+  if (all(is.na(x))) {
+    return("none")
+  }
+  counts <- table(x, useNA = "ifany")
+  toString(paste(counts, names(counts)))
+}
+
+#' @export
+tidy.tfgatenet_cohort <- function(x, ...) {
+  sample_table(x)
+}

@@ -1,0 +1,147 @@
+#' Make a cohort from data in memory
+#'
+#' A cohort holds samples, their features in one or more channels, and perhaps an outcome and a split.
+#'
+#' @param x One of:
+#' * A named list of matrices, samples by genes, with any of the names `mutation` (counts), `amplification` and
+#'   `deletion` (0 or 1). They may be dense or sparse. Rows and columns are joined by name, never by order. A gene that
+#'   a matrix lacks, and an `NA` cell, count as not measured.
+#' * One matrix, samples by metabolites.
+#' * A cohort, to give it another outcome.
+#' @param outcome A value for each sample, joined by name if it has names; or the name of a column of `samples`.
+#'   A cohort without an outcome can be predicted.
+#' @param levels The outcome's values to keep, reference first. Other samples stay, with outcome `NA`. Not needed for a
+#'   factor, or when one of two values is a control word such as `control`, `no`, `FALSE` or `0`.
+#' @param samples A data frame with a `sample` column and any of `patient`, `study`, `split` and clinical columns.
+#' @param exome `TRUE` if all genes were sequenced, so that a gene absent from `mutation` is unaltered.
+#' @param ... Passed to methods.
+#' @return A cohort. See [sample_table()] for its accessors.
+#' @examples
+#' mutation <- matrix(c(1, 0, 0, 2), 2, dimnames = list(c("a", "b"), c("TP53", "AR")))
+#' as_cohort(list(mutation = mutation), c(a = "primary", b = "metastatic"), levels = c("primary", "metastatic"))
+#' @export
+as_cohort <- function(x, outcome = NULL, levels = NULL, ...) {
+  UseMethod("as_cohort")
+}
+
+#' @export
+as_cohort.default <- function(x, outcome = NULL, levels = NULL, ...) {
+  if (!is_matrix(x)) {
+    cli::cli_abort("Cannot make a cohort from {.cls {class(x)}}. See {.help tfgatenet::as_cohort}.")
+  }
+  as_cohort(list(abundance = x), outcome, levels, ...)
+}
+
+#' @export
+as_cohort.tfgatenet_cohort <- function(x, outcome = NULL, levels = NULL, ...) {
+  rlang::check_dots_empty()
+  check_cohort(x)
+  values <- outcome_values(outcome, x$samples) %||% x$samples$outcome
+  x$samples$outcome <- as_outcome(values, levels)
+  x
+}
+
+#' @rdname as_cohort
+#' @export
+as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exome = FALSE, ...) {
+  rlang::check_dots_empty()
+  check_flag(exome)
+  check_channel_names(names(x))
+  x <- Map(named_matrix, x, names(x), list(environment()))
+  ids <- shared_samples(x)
+  features <- unique(unlist(lapply(x, colnames), use.names = FALSE))
+  channels <- Map(function(values, name) {
+    panel <- new_panel(if (!exome || name != "mutation") colnames(values))
+    matrix_channel(values, match(rownames(values), ids), match(colnames(values), features), panel)
+  }, x, names(x))
+  table <- join_samples(ids, samples)
+  values <- outcome_values(outcome, table) %||% table[["outcome"]] %||% rep(NA, length(ids))
+  table$outcome <- as_outcome(values, levels)
+  new_cohort(table, list(feature = features), channels[intersect(c(genomic_channels, "abundance"), names(x))])
+}
+
+is_matrix <- function(x) {
+  is.matrix(x) || inherits(x, "Matrix")
+}
+
+check_channel_names <- function(names, call = caller_env()) {
+  genomic <- length(names) > 0 && all(names %in% genomic_channels) && !anyDuplicated(names)
+  if (!genomic && !identical(names, "abundance")) {
+    cli::cli_abort(
+      "The matrices must be named {.val {genomic_channels}} (any of them, each once), or {.val abundance} alone.",
+      call = call
+    )
+  }
+}
+
+named_matrix <- function(x, name, call) {
+  if (is.data.frame(x) || inherits(x, "denseMatrix")) {
+    x <- as.matrix(x)
+  }
+  if (!is_matrix(x) || (is.matrix(x) && !typeof(x) %in% c("logical", "integer", "double"))) {
+    cli::cli_abort("{.field {name}} must be a numeric matrix, samples by features.", call = call)
+  }
+  if (any(dim(x) == 0) || is.null(colnames(x))) {
+    cli::cli_abort("{.field {name}} needs samples in rows, and features in named columns.", call = call)
+  }
+  if (is.null(rownames(x))) {
+    rownames(x) <- seq_len(nrow(x))
+  }
+  check_ids(rownames(x), "sample", call)
+  check_ids(colnames(x), "feature", call)
+  x
+}
+
+shared_samples <- function(matrices, call = caller_env()) {
+  ids <- unique(unlist(lapply(matrices, rownames), use.names = FALSE))
+  for (name in names(matrices)) {
+    absent <- setdiff(ids, rownames(matrices[[name]]))
+    if (length(absent) > 0) {
+      cli::cli_abort(c(
+        "{.field {name}} lacks {length(absent)} of the other matrices' samples: {.val {first_few(absent)}}.",
+        i = "Every matrix needs the same samples, in rows."
+      ), call = call)
+    }
+  }
+  ids
+}
+
+join_samples <- function(ids, samples, call = caller_env()) {
+  if (is.null(samples)) {
+    return(tibble::tibble(sample = ids))
+  }
+  if (!is.data.frame(samples) || !"sample" %in% names(samples)) {
+    cli::cli_abort("{.arg samples} must be a data frame with a {.field sample} column.", call = call)
+  }
+  tibble::as_tibble(samples)[match_samples(ids, as.character(samples$sample), "samples", call), ]
+}
+
+match_samples <- function(ids, given, arg, call) {
+  check_ids(given, "sample", call)
+  rows <- match(ids, given)
+  if (anyNA(rows)) {
+    cli::cli_abort("{.arg {arg}} lacks {sum(is.na(rows))} sample{?s}: {.val {first_few(ids[is.na(rows)])}}.",
+      call = call
+    )
+  }
+  rows
+}
+
+outcome_values <- function(outcome, samples, call = caller_env()) {
+  if (is.null(outcome)) {
+    return(NULL)
+  }
+  if (rlang::is_string(outcome) && (nrow(samples) > 1 || outcome %in% names(samples))) {
+    return(outcome_column(samples, outcome, call))
+  }
+  if (!is.atomic(outcome) || (is.null(names(outcome)) && length(outcome) != nrow(samples))) {
+    cli::cli_abort(
+      "{.arg outcome} must name a column, or be a vector with a value for each of the {nrow(samples)} samples.",
+      call = call
+    )
+  }
+  if (!is.null(names(outcome))) {
+    outcome <- outcome[match_samples(samples$sample, names(outcome), "outcome", call)]
+  }
+  unname(outcome)
+}

@@ -1,0 +1,83 @@
+missing_labels <- c(
+  "", "-", "na", "n/a", "#n/a",
+  "[not available]", "[not applicable]", "[pending]", "[discrepancy]", "[completed]", "[null]"
+)
+control_words <- c(
+  "control", "controls", "ctrl", "healthy control", "healthy", "normal", "negative", "none", "no", "false", "0"
+)
+
+is_missing_label <- function(x) {
+  is.na(x) | label_key(x) %in% missing_labels
+}
+
+label_key <- function(x) {
+  tolower(trimws(x))
+}
+
+# A factor with the reference first, or a numeric vector for a continuous outcome.
+as_outcome <- function(values, levels = NULL, call = caller_env()) {
+  if (is.numeric(values) && any(is.nan(values) | is.infinite(values))) {
+    cli::cli_abort("The outcome holds NaN or Inf. Use `NA` for a sample with no outcome.", call = call)
+  }
+  labels <- trimws(as.character(values))
+  labels[is_missing_label(labels)] <- NA
+  if (is.null(levels)) {
+    if (!is.factor(values) && is_continuous(labels)) {
+      return(as.numeric(if (is.numeric(values)) values else labels))
+    }
+    levels <- if (is.factor(values)) distinct_labels(levels(values)) else default_levels(labels, call)
+  } else {
+    levels <- as.character(levels)
+    check_levels(levels, labels, call)
+  }
+  factor(levels[match(label_key(labels), label_key(levels))], levels)
+}
+
+is_continuous <- function(labels) {
+  numbers <- suppressWarnings(as.numeric(unique(labels[!is.na(labels)])))
+  length(numbers) > 2 && all(is.finite(numbers))
+}
+
+distinct_labels <- function(labels) {
+  labels[!is_missing_label(labels) & !duplicated(label_key(labels))]
+}
+
+default_levels <- function(labels, call) {
+  found <- distinct_labels(labels)
+  if (length(found) < 2) {
+    return(found)
+  }
+  is_control <- label_key(found) %in% control_words
+  if (length(found) > 2 || sum(is_control) != 1) {
+    cli::cli_abort(c(
+      "Cannot tell the reference level of the outcome, whose values are {.val {first_few(found, 20)}}.",
+      i = "Give {.arg levels}: the values to keep, reference first."
+    ), call = call)
+  }
+  found[order(!is_control)]
+}
+
+check_levels <- function(levels, labels, call) {
+  if (length(levels) < 2 || anyNA(levels) || anyDuplicated(label_key(levels))) {
+    cli::cli_abort("{.arg levels} must list two or more different values, reference first.", call = call)
+  }
+  if (!all(is.na(labels)) && !any(label_key(labels) %in% label_key(levels))) {
+    cli::cli_abort(
+      "{.arg levels} match no sample. The outcome's values are {.val {first_few(distinct_labels(labels), 20)}}.",
+      call = call
+    )
+  }
+}
+
+# The column of `table` that `outcome` names, in any letter case.
+outcome_column <- function(table, outcome, call = caller_env()) {
+  check_string(outcome, call = call)
+  at <- if (outcome %in% names(table)) outcome else match(label_key(outcome), label_key(names(table)))
+  if (is.na(at)) {
+    cli::cli_abort(c(
+      "Unknown {.arg outcome}: there is no column {.val {outcome}}.",
+      i = "The columns are {.val {first_few(names(table), 20)}}."
+    ), call = call)
+  }
+  table[[at]]
+}

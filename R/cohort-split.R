@@ -1,0 +1,62 @@
+#' Split a cohort into training, validation and test parts
+#'
+#' The split is stratified by outcome, and all samples of a patient go to one part. Samples with no outcome get no
+#' part. The result depends on `seed` and the ids, not on the order of the rows.
+#'
+#' @param cohort A cohort with an outcome.
+#' @param prop The shares of training, validation and test samples, which sum to 1. The test share may be 0.
+#' @param seed A whole number. R's own random state is left alone.
+#' @return The cohort, with the `split` column of its [sample_table()] filled.
+#' @examples
+#' split_cohort(example_cohort(), prop = c(0.6, 0.2, 0.2), seed = 7)
+#' @export
+split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 0.1), seed = 1) {
+  check_cohort(cohort)
+  check_seed(seed)
+  prop <- as_shares(prop)
+  samples <- cohort$samples
+  labelled <- !is.na(samples$outcome)
+  if (!any(labelled)) {
+    cli::cli_abort("The cohort has no outcome to split by. Give it one with {.fn as_cohort}.")
+  }
+  parts <- assign_groups(samples$patient[labelled], outcome_strata(samples$outcome[labelled]), prop, seed)
+  cohort$samples$split <- replace(rep(NA_character_, nrow(samples)), labelled, split_parts[parts])
+  cohort
+}
+
+as_shares <- function(prop, call = caller_env()) {
+  if (setequal(names(prop), split_parts)) {
+    prop <- prop[split_parts]
+  }
+  three <- is.numeric(prop) && length(prop) == 3 && all(names(prop) == split_parts)
+  if (!three || !isTRUE(all(prop >= 0, prop[1] > 0, abs(sum(prop) - 1) < 1e-6))) {
+    cli::cli_abort(
+      "{.arg prop} must be three shares (train, validation, test) that sum to 1, such as `c(0.8, 0.1, 0.1)`.",
+      call = call
+    )
+  }
+  unname(prop)
+}
+
+outcome_strata <- function(outcome) {
+  factor(if (is.factor(outcome)) outcome else ceiling(4 * rank(outcome) / length(outcome)))
+}
+
+# The part (an index into `shares`) of each sample. Groups are dealt out in random order, each to the part that
+# is furthest below its share of the group's strata.
+assign_groups <- function(group, stratum, shares, seed) {
+  group <- factor(group, sort(unique(group), method = "radix"))
+  counts <- unclass(table(stratum, group))
+  shuffled <- with_own_seed(seed, sample.int(nlevels(group)))
+  # A group that could overfill a small part goes first, while the others can still even things out.
+  bulky <- colSums(counts / rowSums(counts))[shuffled] > min(shares[shares > 0]) / 4
+  filled <- matrix(0, length(shares), nlevels(stratum))
+  part <- integer(nlevels(group))
+  for (g in shuffled[order(!bulky)]) {
+    size <- counts[, g]
+    load <- (filled %*% size + sum(size^2) / 2) / shares
+    part[g] <- which.min(load)
+    filled[part[g], ] <- filled[part[g], ] + size
+  }
+  part[group]
+}

@@ -1,0 +1,74 @@
+download_resource <- function(resource, file, call) {
+  url <- mirrored(resource$url)
+  size <- if (is.na(resource$bytes)) "size unknown" else format_bytes(resource$bytes)
+  cli::cli_inform(c(i = "Downloading {.file {resource$path}} ({size}) from {.url {url}}", " " = "{resource$terms}"))
+  # Staging beside the target keeps the last step a rename within one file system, which is atomic.
+  staging <- tempfile(".download-", dirname(file))
+  if (!dir.create(staging, recursive = TRUE, showWarnings = FALSE)) {
+    cli::cli_abort(c(
+      "Cannot store {.file {resource$path}}: {.file {dirname(file)}} is not writable.",
+      i = "Set {.envvar TFGATENET_DATA} to a folder that is."
+    ), call = call)
+  }
+  withr::defer(unlink(staging, recursive = TRUE))
+  download <- file.path(staging, "download")
+  prepared <- file.path(staging, basename(file))
+  withCallingHandlers(
+    {
+      fetch(url, download)
+      check_download(download, resource$sha256)
+      resource$prepare(download, prepared)
+      stopifnot("The finished file could not be moved into place." = file.rename(prepared, file))
+    },
+    error = function(problem) {
+      cli::cli_abort(c(
+        "Could not get {.file {resource$path}} from {.url {url}}.",
+        i = "With no network, copy it from another machine's data folder to {.file {file}}."
+      ), parent = problem, call = call)
+    }
+  )
+}
+
+mirrored <- function(url) {
+  mirror <- getOption("tfgatenet.mirror")
+  if (is.null(mirror)) url else paste(sub("/$", "", mirror), sub("^[a-z]+://", "", url), sep = "/")
+}
+
+format_bytes <- function(bytes) {
+  format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
+}
+
+fetch <- function(url, file) {
+  # A stalled transfer fails after a minute; a slow one may take as long as it needs.
+  handle <- curl::new_handle(connecttimeout = 20, low_speed_limit = 1, low_speed_time = 60)
+  curl::curl_download(url, file, quiet = !rlang::is_interactive(), handle = handle)
+}
+
+check_download <- function(file, sha256) {
+  impostor <- describe_impostor(file)
+  if (!is.null(impostor)) {
+    cli::cli_abort("The server sent {impostor} in place of the data.", call = NULL)
+  }
+  if (!is.na(sha256) && file_sha256(file) != sha256) {
+    cli::cli_abort("The checksum is wrong: the download is damaged, or the file has changed at its source.",
+      call = NULL
+    )
+  }
+}
+
+file_sha256 <- function(file) {
+  digest::digest(file = file, algo = "sha256")
+}
+
+# What a file is, if it is one of the things that servers send in place of data; otherwise NULL.
+describe_impostor <- function(file) {
+  start <- readBin(file, "raw", 1024)
+  starts_with <- function(pattern) grepl(pattern, rawToChar(start[start != 0]), ignore.case = TRUE, useBytes = TRUE)
+  if (length(start) == 0) {
+    "an empty file"
+  } else if (starts_with("^[^[:alnum:]<]*(<[?!][^>]*>[[:space:]]*)*<(!doctype html|html|head|body)")) {
+    "a web page (HTML)"
+  } else if (starts_with("^version https://git-lfs")) {
+    "a Git LFS pointer"
+  }
+}

@@ -1,0 +1,106 @@
+#' The Reactome pathway hierarchy
+#'
+#' Human pathways with their genes, from the [data folder][data_folder]. Reactome is CC0.
+#'
+#' @param release `"2023-03"`, which comes closest to TF-GateNet's layer sizes; `"2026-04"`; or `"pnet"`, the release
+#'   that P-NET used. To add another, put its `ReactomePathways.gmt` and `ReactomePathwaysRelation.txt` in
+#'   `priors/reactome_<year>-<month>` of the data folder. The default is the newest release in that folder, and
+#'   `"2026-04"` if it has none.
+#' @return A prior, as from [hierarchy_prior()].
+#' @examples
+#' \dontrun{
+#' reactome_prior() # downloads 2 MB on first use
+#' }
+#' @export
+reactome_prior <- function(release = NULL) {
+  release <- release %||% newest_reactome_release()
+  check_string(release)
+  files <- reactome_resources(release)
+  pathways <- read_resource(files$genes, read_gmt)
+  relations <- read_resource(files$relations, read_human_relations)
+  # The gene sets and the relations of one folder can differ by a few pathways, which have no place in the hierarchy.
+  placed <- pathways$members$term %in% unlist(relations)
+  new_hierarchy(paste("Reactome", release), pathways$members[placed, ], relations, pathways$labels, hgnc = TRUE)
+}
+
+read_gmt <- function(file) {
+  rows <- strsplit(readLines(file, encoding = "UTF-8", warn = FALSE), "\t", fixed = TRUE)
+  ids <- vapply(rows, `[[`, "", 2)
+  # Older releases put these words before the genes.
+  genes <- lapply(rows, function(fields) setdiff(fields[-(1:2)], c("Reactome Pathway", "")))
+  list(
+    members = tibble::tibble(term = rep(ids, lengths(genes)), feature = unlist(genes)),
+    labels = stats::setNames(vapply(rows, `[[`, "", 1), ids)
+  )
+}
+
+read_human_relations <- function(file) {
+  relations <- scan(file, list(parent = "", child = ""), sep = "\t", quiet = TRUE, multi.line = FALSE)
+  distinct_rows(lapply(relations, `[`, startsWith(relations$parent, "R-HSA-")))
+}
+
+reactome_files <- c(genes = "ReactomePathways.gmt", relations = "ReactomePathwaysRelation.txt")
+
+stored_reactome_releases <- function() {
+  folders <- list.files(file.path(data_folder(), "priors"), "^reactome_[0-9]{4}-[0-9]{2}$", full.names = TRUE)
+  whole <- vapply(folders, function(folder) all(file.exists(file.path(folder, reactome_files))), TRUE)
+  sub("^reactome_", "", basename(folders[whole]))
+}
+
+newest_reactome_release <- function() {
+  stored <- stored_reactome_releases()
+  if (length(stored) > 0) max(stored) else "2026-04"
+}
+
+reactome_resources <- function(release, call = caller_env()) {
+  pinned <- pinned_reactome_releases()
+  known <- union(names(pinned), stored_reactome_releases())
+  if (!release %in% known) {
+    cli::cli_abort("Unknown Reactome {.arg release} {.val {release}}. Use {.or {.val {known}}}.", call = call)
+  }
+  lapply(stats::setNames(nm = names(reactome_files)), function(part) {
+    source <- pinned[[release]][[part]]
+    path <- file.path("priors", paste0("reactome_", release), reactome_files[[part]])
+    new_resource(path, source$url, source$bytes, source$sha256, "Reactome, CC0.")
+  })
+}
+
+# Reactome's own address always holds its newest release, so fixed releases come from public copies.
+pinned_reactome_releases <- function() {
+  copy <- function(repository, commit, path, bytes, sha256) {
+    list(url = github_file(repository, commit, path), bytes = bytes, sha256 = sha256)
+  }
+  both_files <- function(repository, commit, folder, bytes, sha256) {
+    Map(function(name, ...) copy(repository, commit, paste0(folder, name), ...), reactome_files, bytes, sha256)
+  }
+  list(
+    "2023-03" = list(
+      genes = copy(
+        "markziemann/enrichment_recipe", "72152e1ec59de3bac435fcc5551fe07ccd128901",
+        "ref/ReactomePathways_2023-03-06.gmt",
+        918050, "739ab481983cc5e3a377023cb90356a302fb8de01cc506cce14aa3906b4fb049"
+      ),
+      relations = copy(
+        "cwieder/PathIntegrate", "bacf21e56c21b2575fcd0d436c287c44f2e0547a",
+        "src/pathintegrate/data/ReactomePathwaysRelation.txt",
+        590743, "8a80c00688e05a243f350647c2dcb8fa9b0523716c26180748cf48fc18f798a7"
+      )
+    ),
+    "2026-04" = both_files(
+      "wangxiaotang0906/PerturbDigger", "fea065594a1873725d56d0a16a93dcdce8bebf6f", "_database/pathways/Reactome/",
+      c(1006622, 625348),
+      c(
+        "a34f43fd763a6800a9a94310c416ae511e84724d87a3c255f35d13764d12bebb",
+        "20fdc78e6ccfbfb73576dab7caececdb180c311fe7cafdabd4d4ff6cf55be751"
+      )
+    ),
+    pnet = both_files(
+      "zhanglab-aim/cancer-net", "1998f7bddb5b19ec091966558eaeb6e8ecf97180", "data/reactome/",
+      c(782375, 628190),
+      c(
+        "28dc35eb94e34a556043f2c46558587b7170fa0e0c933b49cc75de8df710fa97",
+        "c3bce3b23969cf57514814b2c02962d6bb4b2616ff5eeae1ee8e4d31ea99569a"
+      )
+    )
+  )
+}

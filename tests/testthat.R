@@ -1,0 +1,4 @@
+library(testthat)
+library(tfgatenet)
+
+test_check("tfgatenet")
