@@ -1,0 +1,87 @@
+# The roles of the columns of a plain table.
+
+sample_id_names <- c("sample_id", "sample", "samples", "id", "name")
+role_names <- list(patient = c("patient", "patient_id", "subject", "subject_id"), study = "study", split = "split")
+row_number_names <- c("idx", "index")
+clinical_names <- c(
+  "age", "sex", "gender", "bmi", "stage", "grade", "batch", "cohort", "plate",
+  "outcome", "label", "class", "group", "diagnosis",
+  "run", "run_order", "order", "injection", "injection_order", "injection_number", "run_number", "run_index", "run_id",
+  "batch_id", "batch_number", "acquisition_order", "analysis_order", "time", "status", "event", "death", "dead",
+  "censored", "censor", "vital_status", "days_to_death"
+)
+follow_up_pattern <- paste0(
+  "^(os|pfs|dfs|dss|rfs|efs|pfi|dfi|ttp|surv|survival|overallsurvival|followup|fu|event|time)",
+  "(time)?(days|weeks|months|years|status|state|event|toevent|censor)?$"
+)
+split_spellings <- c(training = "train", valid = "validation", val = "validation", testing = "test")
+
+# Whether a column of this name is about the sample even if it holds numbers.
+is_reserved <- function(names, extra = NULL) {
+  known <- c(sample_id_names, unlist(role_names), row_number_names, clinical_names, extra)
+  # A unit may follow, as in "Age (years)"; the chains of a lipid, as in "(18:1)", are no unit.
+  key <- name_key(sub("\\s*[[(][^]):]*[])]$", "", names))
+  name_key(names) %in% name_key(extra) | key %in% name_key(known) | grepl(follow_up_pattern, key)
+}
+
+# The position of the sample ids, or NA if the sheet has its own or they are the row numbers.
+id_column <- function(sheet, filled, not_ids) {
+  named <- find_name(replace(sheet$names, not_ids, ""), sample_id_names)
+  if (!is.na(named) || !is.null(sheet$ids)) {
+    return(named)
+  }
+  first <- which(filled)[1]
+  name <- sheet$names[first]
+  may_name <- !is_reserved(name) || name_key(name) %in% name_key(c(role_names$patient, row_number_names))
+  # Fractions are measurements, which must not be lost as ids.
+  if (is.na(first) || first %in% not_ids || !may_name || any(sheet$value[, first] %% 1 != 0, na.rm = TRUE)) NA else first
+}
+
+# A sheet whose rows are samples, as their `ids`, the positions of its `features`, and its other `columns` as written.
+# With `clinical = TRUE` there are no features.
+sort_columns <- function(sheet, outcome, clinical) {
+  names <- sheet$names
+  counts <- count_cells(sheet)
+  filled <- nzchar(names) | counts$numbers + counts$words > 0
+  declared <- name_key(names) %in% name_key(c(outcome, clinical[is.character(clinical)]))
+  id <- id_column(sheet, filled, which(declared))
+  open <- nzchar(names) & !seq_along(names) %in% id
+  may_measure <- open & !declared & !is_reserved(names) & !isTRUE(clinical)
+  is_feature <- may_measure & counts$numbers > counts$words
+  others <- which(open & !is_feature)
+  text <- sheet$columns(c(others, stats::na.omit(id)))
+  not_read <- function(ids, reason) new_provenance("feature", ids, "dropped", reason, file = sheet$file$name)
+  list(
+    ids = if (is.na(id)) sheet$ids %||% as.character(seq_len(nrow(sheet$value))) else as_id(text[[length(text)]]),
+    has_ids = !is.na(id) || !is.null(sheet$ids),
+    features = which(is_feature), columns = stats::setNames(text[seq_along(others)], names[others]),
+    provenance = bind_provenance(
+      not_read(sprintf("number %d", setdiff(which(filled & !nzchar(names)), id)), "no name"),
+      not_read(names[may_measure & !is_feature & counts$numbers > 0], "mostly text, so kept as a clinical column")
+    )
+  )
+}
+
+# Takes `patient`, `study` and `split` out of `columns`, as `samples`; `clinical` has the positions of the rest.
+take_roles <- function(columns, ids) {
+  at <- vapply(role_names, find_name, 0L, names = names(columns))
+  at <- at[!is.na(at)]
+  samples <- stats::setNames(lapply(columns[at], function(x) replace(as_id(x), is_missing_label(x), NA)), names(at))
+  split <- label_key(samples[["split"]])
+  split <- data.table::fcoalesce(unname(split_spellings[split]), split)
+  unknown <- !split %in% c(split_parts, NA)
+  if (any(unknown)) {
+    cli::cli_warn(c(
+      "{sum(unknown)} sample{?s} got no {.field split}: {.val {first_few(unique(samples$split[unknown]))}}.",
+      i = "Its values are {.or {.val {split_parts}}}."
+    ))
+    at <- at[names(at) != "split"]
+  }
+  if (length(split) > 0) {
+    samples$split <- replace(split, unknown, NA)
+  }
+  list(
+    samples = samples, clinical = setdiff(seq_along(columns), at),
+    provenance = new_provenance("sample", ids[unknown], "changed", "unknown split read as NA")
+  )
+}
