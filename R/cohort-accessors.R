@@ -90,7 +90,8 @@ feature_matrix <- function(cohort, channel = NULL, sparse = FALSE) {
 #' @param i,j Samples and features, by position, name or a logical vector. None may be chosen twice.
 #' @param ... Not used.
 #' @param drop Not used: the result is always a cohort.
-#' @return A cohort. The features left out count as not measured from then on.
+#' @return A cohort. The features left out count as not measured from then on, and [provenance()] lists what
+#'   was left out.
 #' @examples
 #' cohort <- example_cohort()
 #' cohort[sample_table(cohort)$split == "test", ]
@@ -102,6 +103,10 @@ feature_matrix <- function(cohort, channel = NULL, sparse = FALSE) {
   }
   rows <- if (missing(i)) seq_len(nrow(x)) else resolve_index(i, rownames(x), "sample")
   columns <- if (missing(j)) seq_len(ncol(x)) else resolve_index(j, colnames(x), "feature")
+  left_out <- function(item, ids, kept) new_provenance(item, setdiff(ids, ids[kept]), "dropped", "left out of a subset")
+  x$provenance <- bind_provenance(
+    x$provenance, left_out("sample", rownames(x), rows), left_out("feature", colnames(x), columns)
+  )
   x$channels <- lapply(x$channels, subset_channel, rows, columns, colnames(x))
   x$samples <- x$samples[rows, ]
   x$features <- x$features[columns, ]

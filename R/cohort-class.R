@@ -112,7 +112,8 @@ print.tfgatenet_cohort <- function(x, ...) {
     ),
     paste("Channels:", toString(names(x$channels))),
     paste("Outcome: ", describe_outcome(samples$outcome)),
-    paste("Split:   ", describe_counts(factor(samples$split, split_parts)))
+    paste("Split:   ", describe_counts(factor(samples$split, split_parts))),
+    describe_provenance(x$provenance)
   ))
   invisible(x)
 }

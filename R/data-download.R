@@ -45,7 +45,7 @@ fetch <- function(url, file) {
 }
 
 check_download <- function(file, sha256) {
-  impostor <- describe_impostor(file)
+  impostor <- describe_impostor(file_start(file))
   if (!is.null(impostor)) {
     cli::cli_abort("The server sent {impostor} in place of the data.", call = NULL)
   }
@@ -60,11 +60,17 @@ file_sha256 <- function(file) {
   digest::digest(file = file, algo = "sha256")
 }
 
-# What a file is, if it is one of the things that servers send in place of data; otherwise NULL.
-describe_impostor <- function(file) {
-  start <- readBin(file, "raw", 1024)
-  starts_with <- function(pattern) grepl(pattern, rawToChar(start[start != 0]), ignore.case = TRUE, useBytes = TRUE)
-  if (length(start) == 0) {
+# The first bytes of a file, unpacked if it is gzipped.
+file_start <- function(file) {
+  suppressWarnings(readBin(withr::local_connection(gzfile(file, "rb")), "raw", 1024))
+}
+
+# What a file with this `start` is, if it is one of the things that servers send in place of data; otherwise NULL.
+describe_impostor <- function(start) {
+  starts_with <- function(pattern) {
+    grepl(pattern, rawToChar(start[start != 0]), ignore.case = TRUE, perl = TRUE, useBytes = TRUE)
+  }
+  if (length(start) < 1024 && starts_with("^(\\xef\\xbb\\xbf)?\\s*$")) {
     "an empty file"
   } else if (starts_with("^[^[:alnum:]<]*(<[?!][^>]*>[[:space:]]*)*<(!doctype html|html|head|body)")) {
     "a web page (HTML)"

@@ -16,7 +16,8 @@
 \item{drop}{Not used: the result is always a cohort.}
 }
 \value{
-A cohort. The features left out count as not measured from then on.
+A cohort. The features left out count as not measured from then on, and \code{\link[=provenance]{provenance()}} lists what
+was left out.
 }
 \description{
 Subset a cohort

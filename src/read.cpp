@@ -1,0 +1,127 @@
+// R's side of the text scanner. `file` is a text_file(), and `header` comes from find_header().
+#include <Rcpp.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "text/table.h"
+
+namespace text = tfgatenet::text;
+
+namespace {
+
+text::LineReader open_lines(const Rcpp::List& file) {
+  return {Rcpp::as<std::string>(file["source"]), Rcpp::as<double>(file["max_bytes"])};
+}
+
+template <typename Strings>
+Rcpp::CharacterVector as_utf8(const Strings& strings) {
+  Rcpp::CharacterVector result(strings.size());
+  R_xlen_t at = 0;
+  for (const auto& string : strings) {
+    SET_STRING_ELT(result, at++, Rf_mkCharLenCE(string.data(), static_cast<int>(string.size()), CE_UTF8));
+  }
+  return result;
+}
+
+Rcpp::List as_list(const text::CodedText& coded) {
+  return Rcpp::List::create(Rcpp::Named("codes") = coded.codes(), Rcpp::Named("values") = as_utf8(coded.values()));
+}
+
+Rcpp::List as_list(const text::Cells& cells) {
+  return Rcpp::List::create(Rcpp::Named("row") = cells.row, Rcpp::Named("column") = cells.column,
+                            Rcpp::Named("text") = as_list(cells.text));
+}
+
+// Columns first, as R has them, with NA where there is no number.
+Rcpp::List as_numbers(const std::vector<double>& values, const std::vector<text::Shape>& shapes, std::size_t rows,
+                      std::size_t columns) {
+  constexpr std::size_t block = 64;
+  Rcpp::NumericMatrix value = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(columns));
+  Rcpp::RawMatrix shape = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(columns));
+  for (std::size_t top = 0; top < rows; top += block) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      for (std::size_t row = top; row < std::min(rows, top + block); ++row) {
+        const std::size_t from = row * columns + column;
+        value(row, column) = shapes[from] == text::Shape::none ? NA_REAL : values[from];
+        shape(row, column) = static_cast<Rbyte>(shapes[from]);
+      }
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("value") = value, Rcpp::Named("shape") = shape);
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector scan_lines(const Rcpp::List& file, double n) {
+  text::LineReader lines = open_lines(file);
+  std::vector<std::string> found;
+  for (std::string_view line; static_cast<double>(found.size()) < n && lines.next(line);) {
+    found.emplace_back(line);
+  }
+  return as_utf8(found);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List scan_rows(const Rcpp::List& file, char delimiter, bool comments, int skip, double n) {
+  text::LineReader lines = open_lines(file);
+  text::RowReader rows(lines, {delimiter, comments, skip});
+  std::vector<std::string> cells;
+  std::vector<int> width;
+  std::vector<int> line;
+  std::vector<int> last_line;
+  while (static_cast<double>(line.size()) < n && rows.next()) {
+    cells.insert(cells.end(), rows.cells().begin(), rows.cells().end());
+    width.push_back(static_cast<int>(rows.cells().size()));
+    line.push_back(rows.first_line());
+    last_line.push_back(rows.last_line());
+  }
+  return Rcpp::List::create(Rcpp::Named("cells") = as_utf8(cells), Rcpp::Named("width") = width,
+                            Rcpp::Named("line") = line, Rcpp::Named("last_line") = last_line);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List scan_table(const Rcpp::List& file, const Rcpp::List& header, const Rcpp::List& columns,
+                      const std::vector<int>& background) {
+  using Positions = std::vector<std::size_t>;
+  text::LineReader lines = open_lines(file);
+  text::RowReader rows(lines, {Rcpp::as<char>(header["delimiter"]), Rcpp::as<bool>(header["comments"]),
+                               Rcpp::as<int>(header["last_line"])});
+  const text::Selection selection{static_cast<std::size_t>(Rf_xlength(header["names"])),
+                                  Rcpp::as<Positions>(columns["text"]), Rcpp::as<Positions>(columns["numbers"]),
+                                  Rcpp::as<Positions>(columns["sparse"]), background};
+  const text::Table table = text::read_table(rows, selection, Rcpp::checkUserInterrupt);
+  Rcpp::List coded(table.text.size());
+  for (R_xlen_t k = 0; k < coded.size(); ++k) {
+    coded[k] = as_list(table.text[static_cast<std::size_t>(k)]);
+  }
+  return Rcpp::List::create(
+      Rcpp::Named("line") = table.line, Rcpp::Named("text") = coded,
+      Rcpp::Named("numbers") = as_numbers(table.value, table.shape, table.line.size(), selection.numbers.size()),
+      Rcpp::Named("words") = as_list(table.words), Rcpp::Named("sparse") = as_list(table.sparse),
+      Rcpp::Named("comments") = as_utf8(rows.comments()));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List scan_numbers(const Rcpp::CharacterVector& cells) {
+  std::vector<double> values;
+  std::vector<text::Shape> shapes;
+  for (R_xlen_t at = 0; at < cells.size(); ++at) {
+    const text::Number number = text::parse_number(CHAR(STRING_ELT(cells, at)));
+    values.push_back(number.value);
+    shapes.push_back(number.shape);
+  }
+  return as_numbers(values, shapes, values.size(), 1);
+}
+
+// How often each shape occurs.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> count_shapes(const Rcpp::RawVector& shapes) {
+  std::vector<double> counts(static_cast<std::size_t>(text::Shape::comma_settled) + 1);
+  for (const Rbyte shape : shapes) {
+    ++counts.at(shape);
+  }
+  return counts;
+}

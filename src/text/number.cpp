@@ -1,0 +1,115 @@
+#include "number.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+
+namespace tfgatenet::text {
+namespace {
+
+constexpr std::size_t max_length = 63;
+
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+// Digits, and the marks between them: spaces and apostrophes can only group thousands.
+struct Mantissa {
+  std::size_t length = 0;
+  std::size_t last_mark_at = 0;
+  int marks = 0;
+  char first_mark = 0;
+  char last_mark = 0;
+  bool grouped = true;    // every mark but the last could group thousands
+  bool ends_group = true;  // and so could the last
+};
+
+Mantissa survey(std::string_view cell) {
+  Mantissa found;
+  std::size_t digits = 0;
+  for (const char byte : cell) {
+    if (is_digit(byte)) {
+      ++digits;
+    } else if (byte == '.' || byte == ',' || byte == ' ' || byte == '\'') {
+      if (found.marks++ == 0) {
+        found.first_mark = byte;
+        found.grouped = digits >= 1 && digits <= 3 && cell[0] != '0';
+      } else {
+        found.grouped = found.grouped && digits == 3 && found.last_mark == found.first_mark;
+      }
+      found.last_mark = byte;
+      found.last_mark_at = found.length;
+      digits = 0;
+    } else {
+      break;
+    }
+    ++found.length;
+  }
+  found.ends_group = found.grouped && digits == 3 && found.length == cell.size();
+  return found;
+}
+
+Shape shape_of(const Mantissa& found) {
+  const bool point = found.last_mark == '.';
+  if (!point && found.last_mark != ',') {
+    return found.marks == 0 || (found.ends_group && found.first_mark == found.last_mark) ? Shape::whole : Shape::none;
+  }
+  if (found.marks == 1 && found.ends_group) {
+    return point ? Shape::point_or_group : Shape::comma_or_group;
+  }
+  if (found.marks == 1) {
+    return point ? Shape::point : Shape::comma;
+  }
+  const bool all_groups = found.first_mark == found.last_mark;
+  if (!(all_groups ? found.ends_group : found.grouped)) {
+    return Shape::none;
+  }
+  return point != all_groups ? Shape::point_settled : Shape::comma_settled;
+}
+
+// `text` is followed by NUL.
+std::optional<double> convert(std::string_view text) {
+  double value = 0;
+#ifdef __cpp_lib_to_chars
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool valid = error == std::errc();
+#else
+  char* end = nullptr;
+  value = std::strtod(text.data(), &end);
+  const bool valid = std::isfinite(value) && text.find_first_of("xX") == std::string_view::npos;
+#endif
+  return valid && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+Number parse_number(std::string_view cell) {
+  constexpr std::string_view minus_sign = "\xE2\x88\x92";
+  double sign = 1;
+  if (cell.substr(0, minus_sign.size()) == minus_sign) {
+    sign = -1;
+    cell.remove_prefix(minus_sign.size());
+  } else if (!cell.empty() && (cell[0] == '-' || cell[0] == '+')) {
+    sign = cell[0] == '-' ? -1 : 1;
+    cell.remove_prefix(1);
+  }
+  const Mantissa found = survey(cell);
+  const Shape shape = shape_of(found);
+  if (found.length == static_cast<std::size_t>(found.marks) || cell.size() > max_length || shape == Shape::none) {
+    return {};
+  }
+  const bool has_decimals = shape != Shape::whole && (found.marks == 1 || found.first_mark != found.last_mark);
+  std::array<char, max_length + 1> plain{};
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    if (is_digit(cell[at]) || at >= found.length) {
+      plain[size++] = cell[at];
+    } else if (has_decimals && at == found.last_mark_at) {
+      plain[size++] = '.';
+    }
+  }
+  const std::optional<double> value = convert({plain.data(), size});
+  return value ? Number{sign * *value, shape} : Number{};
+}
+
+}  // namespace tfgatenet::text
