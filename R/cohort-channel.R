@@ -28,11 +28,11 @@ panel_coverage <- function(channel, features) {
 matrix_channel <- function(x, rows = seq_len(nrow(x)), columns = seq_len(ncol(x)), panel = new_panel(colnames(x))) {
   if (inherits(x, "sparseMatrix")) {
     cells <- Matrix::mat2triplet(Matrix::drop0(methods::as(x * 1, "generalMatrix")))
+    cells <- list(i = rows[cells$i], j = columns[cells$j], x = cells$x)
   } else {
-    at <- which(x != 0 | is.na(x))
-    cells <- list(i = (at - 1) %% nrow(x) + 1, j = (at - 1) %/% nrow(x) + 1, x = x[at])
+    cells <- nonzero_cells(x, rows, columns)
   }
-  new_channel(rows[cells$i], columns[cells$j], cells$x, rep(1L, nrow(x)), list(panel))
+  new_channel(cells$i, cells$j, cells$x, rep(1L, nrow(x)), list(panel))
 }
 
 # `rows` and `columns` are distinct indices into the cohort's samples and its `features`.

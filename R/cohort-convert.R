@@ -60,6 +60,19 @@ as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exo
   new_cohort(table, list(feature = features), channels[intersect(c(genomic_channels, "abundance"), names(x))])
 }
 
+#' @rdname as_cohort
+#' @export
+as_cohort.data.frame <- function(x, outcome = NULL, levels = NULL, samples = NULL, features_in = "columns",
+                                 clinical = NULL, ...) {
+  rlang::check_dots_empty()
+  call <- environment()
+  sheet <- frame_sheet(x, "x", call)
+  if (rlang::arg_match(features_in, c("columns", "rows")) == "rows") {
+    sheet <- samples_from_columns(sheet)
+  }
+  table_cohort(sheet, sample_sheet(samples, NULL, "UTF-8", call), outcome, levels, clinical, NULL, call)
+}
+
 is_matrix <- function(x) {
   is.matrix(x) || inherits(x, "Matrix")
 }

@@ -59,14 +59,15 @@ check_sample_ids <- function(ids, sheet) {
 samples_from_columns <- function(sheet, by_content = TRUE) {
   counts <- count_cells(sheet)
   filled <- which(nzchar(sheet$names) | counts$numbers + counts$words > 0)
-  named <- c(stats::na.omit(find_name(sheet$names, feature_id_names)), filled)[1]
+  # The first column has the features' names, or else the row numbers that write.csv() adds.
+  first <- if (is.null(sheet$ids)) filled[1]
+  named <- first_few(c(stats::na.omit(find_name(sheet$names, feature_id_names)), first), 1)
   describes <- is_annotation(sheet$names) | (by_content & counts$numbers == 0 & counts$words > nrow(sheet$value) / 2)
-  # An unnamed first column holds the row numbers that write.csv() adds.
-  describes[filled[1]] <- TRUE
+  describes[c(first, named)] <- TRUE
   annotated <- setdiff(which(describes & nzchar(sheet$names)), named)
-  text <- sheet$columns(c(named, annotated))
-  flipped <- flip_sheet(sheet, text[[1]], setdiff(filled, c(named, which(describes))))
-  flipped$annotations <- stats::setNames(text[-1], sheet$names[annotated])
+  names <- if (length(named) == 0) sheet$ids else as_id(sheet$columns(named)[[1]])
+  flipped <- flip_sheet(sheet, replace(names, is.na(names), ""), setdiff(filled, which(describes)))
+  flipped$annotations <- stats::setNames(sheet$columns(annotated), sheet$names[annotated])
   flipped
 }
 

@@ -92,7 +92,11 @@ frame_sheet <- function(x, name, call) {
   numbers$value[, is_text] <- parsed$value
   numbers$shape[, is_text] <- parsed$shape
   parsed$words$column <- which(is_text)[parsed$words$column]
-  new_sheet(parsed$file, "\t", trimws(names(x)), parsed$line, numbers, parsed$words, function(at) x[at], ids = ids)
+  new_sheet(
+    parsed$file, "\t", trimws(names(x)), parsed$line, numbers, parsed$words,
+    columns = function(at) x[at], ids = ids,
+    rows = function(at) lapply(at, function(row) vapply(x, function(column) as_id(column[row]), "", USE.NAMES = FALSE))
+  )
 }
 
 # What stands for a file in messages about data in memory.

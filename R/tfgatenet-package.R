@@ -1,6 +1,6 @@
 #' @keywords internal
 #' @importFrom rlang %||% .data caller_env
-#' @importFrom Rcpp sourceCpp
+#' @importFrom Rcpp loadModule
 #' @useDynLib tfgatenet, .registration = TRUE
 "_PACKAGE"
 

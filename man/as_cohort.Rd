@@ -3,11 +3,22 @@
 \name{as_cohort}
 \alias{as_cohort}
 \alias{as_cohort.list}
+\alias{as_cohort.data.frame}
 \title{Make a cohort from data in memory}
 \usage{
 as_cohort(x, outcome = NULL, levels = NULL, ...)
 
 \method{as_cohort}{list}(x, outcome = NULL, levels = NULL, samples = NULL, exome = FALSE, ...)
+
+\method{as_cohort}{data.frame}(
+  x,
+  outcome = NULL,
+  levels = NULL,
+  samples = NULL,
+  features_in = "columns",
+  clinical = NULL,
+  ...
+)
 }
 \arguments{
 \item{x}{One of:

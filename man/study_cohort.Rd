@@ -20,6 +20,14 @@ Reads a published cohort from the \link[=data_folder]{data folder}, downloading 
 primary and 333 metastatic, on the 9229 expressed protein-coding genes, with P-NET's split of 807, 102 and 102.
 The contributing centre, in the \code{study} column, nearly fixes the outcome: only one of the six has both classes. A
 model can therefore score well by recognising the centre.
+
+\code{"gastric"} is the plasma metabolomics of Chen, Wang, Zhao et al. (2024): 702 samples, 313 \code{control} and 389
+\code{cancer}, on 147 metabolites. Cohort 1 is split as the authors did, into 284 for training and 142 for validation, and
+cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so no model is fitted on
+it. Batch is confounded with the outcome: 8 of cohort 1's 19 runs (\code{run}, grouped in \code{batch}) hold only controls.
+
+\code{"breast_metabolomics"} is the Metabolomics Workbench's study ST000355 (Xie, University of Hawaii Cancer Center):
+211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.
 }
 \examples{
 \dontrun{

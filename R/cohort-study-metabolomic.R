@@ -49,3 +49,15 @@ gastric_resources <- function() {
     prognosis_test = prognosis("Xtest", 125368, "5bd22ff8c6f79095cde01d2621597609817e25589905fd10a47ee8f1d397f9a2")
   )
 }
+
+breast_metabolomics_cohort <- function(call = caller_env()) {
+  url <- github_file(
+    "mdarmstr/fbd", "577fcbcad743dfe0c3583fc266e06a9b391b5f35", "data_cleaning/Independent/ST000355_AN000580.json"
+  )
+  resource <- new_resource(
+    "workbench/mwtab_json/ST000355_AN000580.json", url, 740599,
+    "b05ce29c35d558acf8d299ec56fc7033aa374c73238a8929332aa3d050e00e3c",
+    paste("Workbench study ST000355 (Xie, University of Hawaii Cancer Center).", workbench_terms)
+  )
+  read_resource(resource, read_workbench, call)
+}
