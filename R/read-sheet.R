@@ -69,7 +69,8 @@ stored_shape <- function() {
 
 # Whole numbers in full, so that an id of 100000 is not 1e+05.
 number_text <- function(x) {
-  ifelse(is.na(x), NA_character_, sprintf(ifelse(x == round(x) & !is.na(x), "%.0f", "%.15g"), x))
+  known <- which(!is.na(x))
+  replace(rep(NA_character_, length(x)), known, sprintf(c("%.15g", "%.0f")[1 + (x[known] %% 1 %in% 0)], x[known]))
 }
 
 # Columns keep their types. Only numeric and character ones can hold measurements.
