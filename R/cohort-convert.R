@@ -7,13 +7,18 @@
 #'   `deletion` (0 or 1). They may be dense or sparse. Rows and columns are joined by name, never by order. A gene that
 #'   a matrix lacks, and an `NA` cell, count as not measured.
 #' * One matrix, samples by metabolites.
+#' * A data frame of metabolites, whose columns have the roles that [read_cohort()] describes. Factors, dates and
+#'   logical columns are never features, and row names that are not row numbers serve as ids.
+#' * A SummarizedExperiment or MultiAssayExperiment: see [as_summarized_experiment()].
 #' * A cohort, to give it another outcome.
-#' @param outcome A value for each sample, joined by name if it has names; or the name of a column of `samples`.
+#' @param outcome A value for each sample, joined by name if it has names; or the name of a column of `x` or
+#'   `samples`.
 #'   A cohort without an outcome can be predicted.
 #' @param levels The outcome's values to keep, reference first. Other samples stay, with outcome `NA`. Not needed for a
 #'   factor, or when one of two values is a control word such as `control`, `no`, `FALSE` or `0`.
 #' @param samples A data frame with a `sample` column and any of `patient`, `study`, `split` and clinical columns.
 #' @param exome `TRUE` if all genes were sequenced, so that a gene absent from `mutation` is unaltered.
+#' @param features_in,clinical As in [read_cohort()].
 #' @param ... Passed to methods.
 #' @return A cohort. See [sample_table()] for its accessors.
 #' @examples
@@ -46,6 +51,9 @@ as_cohort.tfgatenet_cohort <- function(x, outcome = NULL, levels = NULL, ...) {
 as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exome = FALSE, ...) {
   rlang::check_dots_empty()
   check_flag(exome)
+  if (length(x) > 0 && all(vapply(x, inherits, TRUE, "SummarizedExperiment"))) {
+    return(metabolite_experiments(x, NULL, outcome, levels, 1, environment()))
+  }
   check_channel_names(names(x))
   x <- Map(named_matrix, x, names(x), list(environment()))
   ids <- shared_samples(x)

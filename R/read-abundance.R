@@ -72,8 +72,8 @@ samples_from_columns <- function(sheet, by_content = TRUE) {
 }
 
 is_annotation <- function(names) {
-  key <- name_key(names)
-  key %in% name_key(c(feature_note_names, feature_id_names)) | grepl(paste(identifier_patterns, collapse = "|"), key)
+  key <- column_key(names)
+  key %in% column_key(c(feature_note_names, feature_id_names)) | grepl(paste(identifier_patterns, collapse = "|"), key)
 }
 
 # Annotation columns as a feature table keeps them: identifiers first, as text, under this package's names.
@@ -81,10 +81,10 @@ tidy_annotations <- function(columns) {
   columns <- lapply(columns[nzchar(names(columns))], function(x) {
     if (is.character(x)) replace(mend_text(x), is_null_token(x), NA) else x
   })
-  at <- vapply(identifier_patterns, function(pattern) grep(pattern, name_key(names(columns)))[1], 0L)
+  at <- vapply(identifier_patterns, function(pattern) grep(pattern, column_key(names(columns)))[1], 0L)
   identifiers <- stats::setNames(lapply(columns[at[!is.na(at)]], as_id), names(at)[!is.na(at)])
   # The Workbench has a column for any other identifier, and one that says which it is.
-  kind <- name_key(columns[["other_id_type"]])
+  kind <- column_key(columns[["other_id_type"]])
   for (name in names(identifier_patterns)) {
     rows <- grep(identifier_patterns[[name]], kind)
     if (length(rows) > 0 && !is.null(columns[["other_id"]])) {
@@ -105,20 +105,17 @@ free_names <- function(names, taken) {
   make.unique(c(taken, mend_text(as.character(names))))[-seq_along(taken)]
 }
 
-# The text of a clinical column as numbers if all of it is, read with the decimal mark of the measurements, whose
-# `shapes` are given. Codes such as 007 stay text.
+# The text of a clinical column as clinical_values() types it, under the decimal mark of the measurements, whose `shapes`
+# are given.
 as_clinical <- function(x, delimiter = "\t", shapes = FALSE) {
-  if (!is.character(x)) {
+  # Beside "+", as for a receptor's status, "-" is a result.
+  if (!is.character(x) || all(c("+", "-") %in% x)) {
     return(x)
   }
-  # Beside "+", as for a receptor's status, "-" is a result.
-  x[is_missing_label(x) & !(x %in% "-" & "+" %in% x)] <- NA
-  numbers <- parse_numbers(x)
-  if (all(is.na(x)) || any(is.na(numbers$value) & !is.na(x)) || any(grepl("^0[0-9]", x))) {
-    return(mend_text(x))
-  }
-  evidence <- list(value = c(numbers$value, rep(0, sum(shapes))), shape = c(numbers$shape, as.raw(which(shapes) - 1)))
-  tryCatch(settle_decimals(evidence, memory_file("", NULL), delimiter)[seq_along(x)], rlang_error = function(unclear) x)
+  seen <- number_shapes[shapes]
+  witnesses <- c(point = "0.5", point_settled = "1,000.5", comma = "0,5", comma_settled = "1.000,5")
+  witnesses <- if (any(grepl("[.,][0-9]{3}$", x))) witnesses[names(witnesses) %in% seen]
+  clinical_values(factor(unname(c(x, witnesses))), list(delimiter = delimiter))[seq_along(x)]
 }
 
 # `abundance` is as from sheet_abundance(). `samples` has any of `patient`, `study`, `outcome` and `split`, and

@@ -20,8 +20,8 @@ split_spellings <- c(training = "train", valid = "validation", val = "validation
 is_reserved <- function(names, extra = NULL) {
   known <- c(sample_id_names, unlist(role_names), row_number_names, clinical_names, extra)
   # A unit may follow, as in "Age (years)"; the chains of a lipid, as in "(18:1)", are no unit.
-  key <- name_key(sub("\\s*[[(][^]):]*[])]$", "", names))
-  name_key(names) %in% name_key(extra) | key %in% name_key(known) | grepl(follow_up_pattern, key)
+  key <- column_key(sub("\\s*[[(][^]):]*[])]$", "", names))
+  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key)
 }
 
 # The position of the sample ids, or NA if the sheet has its own or they are the row numbers.
@@ -32,7 +32,7 @@ id_column <- function(sheet, filled, not_ids) {
   }
   first <- which(filled)[1]
   name <- sheet$names[first]
-  may_name <- !is_reserved(name) || name_key(name) %in% name_key(c(role_names$patient, row_number_names))
+  may_name <- !is_reserved(name) || column_key(name) %in% column_key(c(role_names$patient, row_number_names))
   # Fractions are measurements, which must not be lost as ids.
   if (is.na(first) || first %in% not_ids || !may_name || any(sheet$value[, first] %% 1 != 0, na.rm = TRUE)) NA else first
 }
@@ -43,7 +43,7 @@ sort_columns <- function(sheet, outcome, clinical) {
   names <- sheet$names
   counts <- count_cells(sheet)
   filled <- nzchar(names) | counts$numbers + counts$words > 0
-  declared <- name_key(names) %in% name_key(c(outcome, clinical[is.character(clinical)]))
+  declared <- column_key(names) %in% column_key(c(outcome, clinical[is.character(clinical)]))
   id <- id_column(sheet, filled, which(declared))
   open <- nzchar(names) & !seq_along(names) %in% id
   may_measure <- open & !declared & !is_reserved(names) & !isTRUE(clinical)

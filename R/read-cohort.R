@@ -85,7 +85,7 @@ table_cohort <- function(sheet, labels, outcome, levels, clinical, provenance, c
 }
 
 check_clinical <- function(clinical, names, call) {
-  unknown <- clinical[!name_key(clinical) %in% name_key(names)]
+  unknown <- clinical[!column_key(clinical) %in% column_key(names)]
   if (length(unknown) > 0) {
     cli::cli_abort("Unknown {.arg clinical}: there is no column {.val {unknown}}.", call = call)
   }
@@ -93,7 +93,7 @@ check_clinical <- function(clinical, names, call) {
 
 # A sheet's clinical columns, as `written` and `typed`.
 describe_samples <- function(columns, sheet, outcome, shapes = FALSE) {
-  vital <- name_key(names(columns)) %in% name_key(c(outcome %||% "outcome", unlist(role_names)))
+  vital <- column_key(names(columns)) %in% column_key(c(outcome %||% "outcome", unlist(role_names)))
   for (at in which(vital & vapply(columns, is.character, TRUE))) {
     check_decoded(columns[[at]], sheet$file, paste("the column", names(columns)[at]))
   }

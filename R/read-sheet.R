@@ -122,13 +122,8 @@ count_cells <- function(sheet) {
   list(numbers = count_numbers(sheet$value), words = tabulate(sheet$words$column, length(sheet$names)))
 }
 
-# Names match ignoring case, spaces, dots and underscores.
-name_key <- function(names) {
-  gsub("[ ._]", "", tolower(names))
-}
-
 # The position of the first of `wanted` among `names`, or NA.
 find_name <- function(names, wanted) {
-  at <- match(name_key(wanted), name_key(names))
+  at <- match(column_key(wanted), column_key(names))
   at[!is.na(at)][1]
 }

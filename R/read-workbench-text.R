@@ -2,7 +2,7 @@
 
 table_exports <- function(file) {
   header <- find_header(file, function(cells) {
-    sum(nzchar(cells)) > 1 && any(name_key(cells) %in% c("samples", "metabolitename", "metabolite"))
+    sum(nzchar(cells)) > 1 && any(column_key(cells) %in% c("samples", "metabolitename", "metabolite"))
   })
   if (is.null(header)) {
     abort_file(

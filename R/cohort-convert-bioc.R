@@ -1,0 +1,169 @@
+#' Cohorts to and from Bioconductor
+#'
+#' `as_cohort()` takes a SummarizedExperiment or MultiAssayExperiment, such as those of cBioPortalData and
+#' metabolomicsWorkbenchR. `as_summarized_experiment()` goes the other way, and `as_cohort()` undoes it.
+#'
+#' **A SummarizedExperiment** is genomic if its assays are called `mutation`, `amplification` or `deletion`, or if it
+#' is a study's mutations or copy number. Otherwise it holds metabolites, named by `metabolite_name` or the like in its
+#' `rowData`, or else by its row names. The Workbench's analyses, in a list or a MultiAssayExperiment, are joined as
+#' in [read_workbench()], with the same default outcome.
+#'
+#' **A MultiAssayExperiment** with experiments named `mutations` and `cna` or `gistic`, perhaps after a study id, is
+#' read by the rules of [read_cbioportal()]. Mutations may be a RaggedExperiment, or a matrix of variant classes or of
+#' counts. Ask `cBioPortalData()` for `by = "hugoGeneSymbol"`, since the priors know genes by symbol.
+#'
+#' These objects have no case list, so a sequenced sample with no mutation is dropped unless `sequenced` names it. And
+#' their `colData` may describe only one of a patient's samples. The others then get no outcome, because a metastasis
+#' must not inherit the label of its primary.
+#'
+#' @param x A SummarizedExperiment or MultiAssayExperiment.
+#' @param outcome The name of a column of `colData`, or `NA` for none. For a SummarizedExperiment also a value for each
+#'   sample.
+#' @param assay The name or number of the assay that holds the metabolites.
+#' @param experiments The experiments to use: `c(mutations = , copy_number = )`, either or both, or the unnamed names
+#'   of those that hold metabolites.
+#' @param sequenced The ids of the samples that were sequenced.
+#' @param cohort A cohort.
+#' @param sparse Make the assays sparse matrices, for a cohort too large for dense ones.
+#' @inheritParams as_cohort
+#' @inheritParams read_genomic
+#' @return `as_summarized_experiment()` gives an assay a channel, features by samples, with the sample and feature
+#'   tables as `colData` and `rowData`. Panels, priors and provenance travel in its `metadata`.
+#' @examplesIf rlang::is_installed("SummarizedExperiment")
+#' experiment <- as_summarized_experiment(example_cohort())
+#' as_cohort(experiment[, 1:50])
+#' @export
+as_summarized_experiment <- function(cohort, sparse = FALSE) {
+  check_cohort(cohort)
+  check_flag(sparse)
+  rlang::check_installed("SummarizedExperiment")
+  transpose <- if (sparse) Matrix::t else t
+  assays <- lapply(stats::setNames(nm = names(cohort$channels)), function(channel) {
+    transpose(feature_matrix(cohort, channel, sparse))
+  })
+  as_table <- function(table) S4Vectors::DataFrame(as.data.frame(table), row.names = table[[1]], check.names = FALSE)
+  kept <- c(
+    unclass(cohort)[c("format_version", "provenance", "priors", "curated")],
+    list(ids = dimnames(cohort), assays = lapply(cohort$channels, `[`, c("panel", "panels")))
+  )
+  SummarizedExperiment::SummarizedExperiment(
+    assays,
+    rowData = as_table(cohort$features), colData = as_table(cohort$samples), metadata = list(tfgatenet = kept)
+  )
+}
+
+#' @rdname as_summarized_experiment
+#' @export
+as_cohort.SummarizedExperiment <- function(x, outcome = NULL, levels = NULL, assay = 1, ...) {
+  call <- environment()
+  channels <- intersect(genomic_channels, SummarizedExperiment::assayNames(x))
+  role <- if (length(channels) == 0) portal_role(x)
+  if (!is.null(role)) {
+    described <- list(columns = plain_columns(SummarizedExperiment::colData(x)))
+    return(portal_cohort(stats::setNames(list(x), role), described, outcome, levels, ..., call = call))
+  }
+  rlang::check_dots_empty()
+  cohort <- if (length(channels) > 0) {
+    channels_cohort(x, channels, outcome, levels, call)
+  } else {
+    metabolite_experiments(list(x = x), NULL, outcome, levels, assay, call)
+  }
+  restore_cohort(cohort, S4Vectors::metadata(x)[["tfgatenet"]], call)
+}
+
+#' @rdname as_summarized_experiment
+#' @export
+as_cohort.MultiAssayExperiment <- function(x, outcome = NULL, levels = NULL, experiments = NULL, sequenced = NULL,
+                                           variants = "pnet", exome = NULL, assay = 1, ...) {
+  rlang::check_dots_empty()
+  call <- environment()
+  all <- as.list(MultiAssayExperiment::experiments(x))
+  chosen <- experiments %||% usual_experiments(all)
+  roles <- names(chosen)
+  if (length(chosen) == 0 || !all(chosen %in% names(all), roles %in% c("mutations", "copy_number"), !duplicated(roles))) {
+    cli::cli_abort(c(
+      "Choose {.arg experiments} among {.val {names(all)}}.",
+      i = "Give {.code c(mutations = , copy_number = )}, or the unnamed names of those that hold metabolites."
+    ))
+  }
+  described <- describe_experiments(x, chosen)
+  if (is.null(roles)) {
+    return(metabolite_experiments(all[chosen], described, outcome, levels, assay, call))
+  }
+  portal_cohort(stats::setNames(all[chosen], roles), described, outcome, levels, sequenced, variants, exome, call = call)
+}
+
+usual_experiments <- function(all) {
+  find <- function(...) {
+    first_few(unlist(lapply(c(...), grep, names(all), ignore.case = TRUE, perl = TRUE, value = TRUE)), 1)
+  }
+  genomic <- c(
+    mutations = find("(^|_)mutations?$", "(^|_)mutations_extended$", "(^|_)mutations_mskcc$"),
+    copy_number = find("(^|(?<!linear|log2|armlevel)_)cna$", "(^|_)gistict?$")
+  )
+  if (length(genomic) > 0) {
+    genomic
+  } else if (length(all) == 1 || all(vapply(all, is_from_workbench, TRUE))) {
+    names(all)
+  }
+}
+
+# The columns of a DataFrame that hold one plain value a row.
+plain_columns <- function(table) {
+  columns <- lapply(as.list(table), function(column) if (inherits(column, "Rle")) as.vector(column) else column)
+  lapply(Filter(function(column) is.atomic(column) && is.null(dim(column)), columns), unname)
+}
+
+channels_cohort <- function(x, channels, outcome, levels, call) {
+  ids <- colnames(x) %||% as.character(seq_len(ncol(x)))
+  matrices <- lapply(stats::setNames(nm = channels), function(name) {
+    values <- SummarizedExperiment::assay(x, name)
+    if (inherits(values, "Matrix")) Matrix::t(values) else t(as.matrix(values))
+  })
+  described <- experiment_samples(plain_columns(SummarizedExperiment::colData(x)), ids, outcome, levels, call)
+  cohort <- as_cohort(matrices, samples = tibble::as_tibble(c(list(sample = ids), described$samples, described$clinical)))
+  annotations <- plain_columns(SummarizedExperiment::rowData(x))
+  cohort$features[setdiff(names(annotations), "feature")] <- annotations[setdiff(names(annotations), "feature")]
+  cohort$provenance <- described$provenance
+  cohort
+}
+
+# `columns` of colData as `samples` and `clinical`, for abundance_cohort().
+experiment_samples <- function(columns, ids, outcome, levels, call) {
+  columns <- columns[!vapply(columns, identical, TRUE, ids) | names(columns) != "sample"]
+  roles <- take_roles(columns, ids)
+  if (!identical(outcome, NA)) {
+    roles$samples$outcome <- table_outcome(columns, ids, outcome, levels, call)
+  }
+  clinical <- columns[roles$clinical]
+  list(samples = roles$samples, clinical = clinical[names(clinical) != "outcome"], provenance = roles$provenance)
+}
+
+# Gives back what as_summarized_experiment() `kept`, to as much of the cohort as is left.
+restore_cohort <- function(cohort, kept, call) {
+  if (is.null(kept)) {
+    return(cohort)
+  }
+  check_format_version(kept, cohort_format_version, "experiment's cohort", call)
+  gone <- function(item, k) new_provenance(item, setdiff(kept$ids[[k]], dimnames(cohort)[[k]]), "dropped", "left out of a subset")
+  cohort$provenance <- bind_provenance(kept$provenance, gone("sample", 1), gone("feature", 2), cohort$provenance)
+  cohort[c("priors", "curated")] <- kept[c("priors", "curated")]
+  at <- Map(match, dimnames(cohort), kept$ids)
+  for (name in if (!anyNA(unlist(at))) intersect(names(cohort$channels), names(kept$assays))) {
+    assay <- kept$assays[[name]]
+    assay <- subset_channel(new_channel(NULL, NULL, NULL, assay$panel, assay$panels), at[[1]], at[[2]], kept$ids[[2]])
+    cohort$channels[[name]] <- with_panels(cohort$channels[[name]], assay, colnames(cohort))
+  }
+  cohort
+}
+
+# The channel under the panels of `assay`, unless a cell that they leave out has since been set to 0.
+with_panels <- function(channel, assay, features) {
+  covered <- panel_coverage(assay, features)
+  off_panel <- !covered[cbind(channel$feature, assay$panel[channel$sample])]
+  if (sum(off_panel) < sum(colSums(!covered)[assay$panel])) {
+    return(channel)
+  }
+  kept <- !(off_panel & is.na(channel$value))
+  new_channel(channel$sample[kept], channel$feature[kept], channel$value[kept], assay$panel, assay$panels)
+}
