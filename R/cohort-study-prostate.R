@@ -98,6 +98,8 @@ prostate_resources <- function() {
 
 store_sample_sources <- function(download, file) {
   sheet <- readxl::read_xlsx(download, skip = 2, col_types = "text", progress = FALSE)
-  columns <- c(sample = "Patient.ID", source = "Data.Source", sample_type = "Sample.Type")
-  store_table(stats::setNames(sheet[columns], names(columns)), file)
+  # The column of centres is known by its values; no published script names it.
+  source <- Find(function(values) all(c("TCGA", "PCF_SU2C") %in% values), sheet)
+  stopifnot("The table has no column of centres." = !is.null(source))
+  store_table(tibble::tibble(sample = sheet$Patient.ID, source = source, sample_type = sheet$Sample.Type), file)
 }

@@ -1,6 +1,6 @@
 # The layers of a hierarchy over the features `inputs`, from the bottom up, by the rules in ?hierarchy_prior.
-# Each is a list of `terms` and of edges, `from` an index into the layer below `to` one into `terms`. The last is the
-# root, whose term is NA. With no input in the hierarchy the result is an empty list.
+# Each is a list of `terms`, their `labels`, and edges `from` an index into the layer below `to` one into `terms`.
+# The last is the root. With no input in the hierarchy the result is an empty list.
 hierarchy_layers <- function(prior, inputs, levels) {
   terms <- prior$terms$term
   parent <- match(prior$relations$parent, terms)
@@ -20,7 +20,10 @@ hierarchy_layers <- function(prior, inputs, levels) {
     from <- match(links[[k]]$below, fed)
     above <- links[[k]]$above[!is.na(from)]
     fed <- sort(unique(above))
-    layers[[k]] <- list(terms = terms[fed], from = from[!is.na(from)], to = match(above, fed))
+    layers[[k]] <- list(
+      terms = c(terms, "root")[fed], labels = c(prior$terms$label, "root")[fed],
+      from = from[!is.na(from)], to = match(above, fed)
+    )
   }
   layers
 }

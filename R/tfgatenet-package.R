@@ -1,5 +1,7 @@
 #' @keywords internal
 #' @importFrom rlang %||% .data caller_env
+#' @importFrom Rcpp Module
+#' @useDynLib tfgatenet, .registration = TRUE
 "_PACKAGE"
 
 #' @importFrom generics fit

@@ -1,0 +1,113 @@
+#' Predict with a fit
+#'
+#' @section Coverage:
+#' Features are matched to the model's by name, in any order. An input that the new data did not measure enters as
+#' unaltered. A sample's coverage is the share of the model's inputs (a feature in a channel) that it did measure; a
+#' gene that was sequenced and is unaltered counts. Coverage below 100% is reported. A sample below `min_coverage` is
+#' predicted as `NA`, with a warning, and if that is most of the samples the call fails.
+#'
+#' @param object,x A fit.
+#' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
+#' @param type `"prob"` or `"class"`.
+#' @param min_coverage The least coverage at which a sample is predicted.
+#' @param ... Must be empty.
+#' @return A tibble with a row for each sample, in order.
+#' * `predict()`: `sample`, then `.pred_<level>` for each level, the mean over the seeds; or `.pred_class`, the second
+#'   level where its probability is at least 0.5. The attribute `coverage` has each sample's coverage.
+#' * `augment()`: the [sample_table()], all of those columns, and `.coverage`.
+#' @examples
+#' model <- fit(example_cohort(), seeds = 1:2)
+#' predict(model, example_cohort()[1:3, ])
+#' augment(model)
+#' @export
+predict.tfgatenet_fit <- function(object, new_data = NULL, type = c("prob", "class"), min_coverage = 0.5, ...) {
+  rlang::check_dots_empty()
+  check_fit(object)
+  type <- rlang::arg_match(type)
+  cohort <- cohort_to_predict(object, new_data)
+  table <- prediction_table(object, cohort, min_coverage)
+  columns <- if (type == "prob") paste0(".pred_", object$levels) else ".pred_class"
+  structure(tibble::tibble(sample = rownames(cohort), table[columns]), coverage = table$.coverage)
+}
+
+#' @rdname predict.tfgatenet_fit
+#' @export
+augment.tfgatenet_fit <- function(x, new_data = NULL, min_coverage = 0.5, ...) {
+  rlang::check_dots_empty()
+  check_fit(x)
+  cohort <- cohort_to_predict(x, new_data)
+  table <- prediction_table(x, cohort, min_coverage)
+  replace(cohort$samples, names(table), table)
+}
+
+cohort_to_predict <- function(fit, new_data, call = caller_env()) {
+  cohort <- new_data %||% fit$cohort
+  if (!inherits(cohort, "tfgatenet_cohort")) {
+    cohort <- as_cohort(cohort)
+  }
+  check_cohort(cohort, call = call)
+  if (cohort$kind != fit$inputs$kind) {
+    cli::cli_abort("The model takes {fit$inputs$kind} data, and the cohort is {cohort$kind}.", call = call)
+  }
+  if (nrow(cohort) == 0) {
+    cli::cli_abort("The cohort has no samples.", call = call)
+  }
+  cohort
+}
+
+prediction_table <- function(fit, cohort, min_coverage, call = caller_env()) {
+  by_seed <- seed_probabilities(fit, cohort, min_coverage, call)
+  probability <- rowMeans(by_seed)
+  tibble::tibble(
+    !!!stats::setNames(list(1 - probability, probability), paste0(".pred_", fit$levels)),
+    .pred_class = factor(fit$levels[1 + (probability >= 0.5)], fit$levels),
+    .coverage = attr(by_seed, "coverage")
+  )
+}
+
+# The probability of the second level, samples by seeds, with each sample's `coverage` as an attribute.
+seed_probabilities <- function(fit, cohort, min_coverage, call) {
+  check_number(min_coverage, 0, 1, call = call)
+  inputs <- encode_inputs(fit$inputs, cohort)
+  refused <- check_coverage(inputs$coverage, min_coverage, fit, cohort, call)
+  network <- core_network(fit$graph, inputs)
+  threads <- default_threads()
+  # A few seeds at a time, because unpacked weights are large.
+  rounds <- split(fit$weights, (seq_along(fit$weights) - 1) %/% threads)
+  probabilities <- do.call(cbind, lapply(rounds, function(weights) {
+    network$predict(lapply(weights, lapply, unpack_weights), instruction_sets()[1], threads)
+  }))
+  if (anyNA(probabilities)) {
+    cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
+  }
+  probabilities[refused, ] <- NA
+  structure(probabilities, coverage = inputs$coverage)
+}
+
+# Reports the coverage, and returns which samples have too little.
+check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
+  refused <- coverage < min_coverage | coverage == 0
+  percent <- function(x) paste0(floor(1000 * x) / 10, "%")
+  if (mean(refused) > 0.5) {
+    absent <- setdiff(fit$inputs$channels, names(cohort$channels))
+    unmatched <- setdiff(fit$inputs$features, colnames(cohort))
+    cli::cli_abort(c(
+      "The new data cover only {percent(stats::median(coverage))} of the model's inputs, too little to predict from.",
+      x = if (length(absent) > 0) "They have no {.field {absent}}.",
+      x = if (length(unmatched) > 0) {
+        "{length(unmatched)} of the model's features are not in them, such as {.val {first_few(unmatched, 3)}}."
+      },
+      i = "The least coverage is {percent(min_coverage)}. Fit a model on the features that both cohorts have."
+    ), call = call)
+  }
+  if (any(refused)) {
+    cli::cli_warn(c(
+      "{sum(refused)} sample{?s} cover{?s/} under {percent(min_coverage)} of the model's inputs and get{?s/} `NA`.",
+      i = "Among them: {.val {first_few(rownames(cohort)[refused])}}."
+    ))
+  }
+  if (any(coverage[!refused] < 1)) {
+    cli::cli_inform(c(i = "The data cover {percent(mean(coverage[!refused]))} of the model's inputs."))
+  }
+  refused
+}

@@ -1,0 +1,50 @@
+#' @export
+print.tfgatenet_fit <- function(x, ...) {
+  cli::cat_line(describe_fit(x, glance(x)))
+  invisible(x)
+}
+
+describe_fit <- function(fit, overview) {
+  unit <- if (fit$inputs$kind == "genomic") "genes" else "metabolites"
+  tfs <- if (overview$n_tfs > 0) sprintf(", %d TFs with %d edges", overview$n_tfs, overview$n_tf_edges) else ""
+  c(
+    sprintf("<fit> %s, %d seed%s", overview$model, overview$n_seeds, if (overview$n_seeds > 1) "s" else ""),
+    sprintf("Outcome:  %s against %s", fit$levels[2], fit$levels[1]),
+    sprintf("Samples:  %d train, %d validation, %d test", overview$n_train, overview$n_validation, overview$n_test),
+    sprintf("Network:  %d %s%s, %d parameters", overview$n_features, unit, tfs, overview$n_parameters),
+    if (length(fit$priors) > 0) paste("Priors:  ", paste(fit$priors, collapse = "; ")),
+    sprintf(
+      "Training: best epoch %.0f of %.0f, validation AUPRC %.3f (means over seeds)",
+      overview$best_epoch, overview$epochs, overview$validation_auprc
+    )
+  )
+}
+
+#' @rdname tidy.tfgatenet_fit
+#' @export
+summary.tfgatenet_fit <- function(object, ...) {
+  overview <- glance(object)
+  structure(
+    list(
+      description = describe_fit(object, overview), glance = overview, layers = layer_table(object),
+      seeds = seed_table(object), metrics = if (overview$n_test > 0) assess(object)
+    ),
+    class = "tfgatenet_summary"
+  )
+}
+
+#' @export
+print.tfgatenet_summary <- function(x, ...) {
+  cli::cat_line(x$description)
+  tables <- list("Layers" = x$layers, "Seeds" = x$seeds, "Test samples, with 95% intervals" = x$metrics)
+  for (title in names(Filter(Negate(is.null), tables))) {
+    cli::cat_line(c("", title))
+    print(as.data.frame(tables[[title]]), digits = 3, row.names = FALSE)
+  }
+  invisible(x)
+}
+
+#' @export
+tidy.tfgatenet_summary <- function(x, ...) {
+  x$seeds
+}

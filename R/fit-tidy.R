@@ -1,0 +1,124 @@
+#' A fit as tables
+#'
+#' @param x,object A fit.
+#' @param what Which table:
+#' * `"weights"`: `seed`, `layer`, `parameter`, `from`, `to` and `estimate`, a row for each parameter. Networks of
+#'   different seeds may flip a unit's sign, so do not average weights over seeds. At most 20 million rows.
+#' * `"layers"`: `layer`, `kind`, `units`, `edges` and `parameters`. The edges of the gene layer are its TF entry.
+#' * `"history"`: `seed`, `epoch`, `train_loss`, `validation_loss`, `validation_auprc`, `learning_rate` and `best`.
+#'   Losses are the weighted mean over the heads, without the gate penalty; the training loss is with dropout.
+#' @param seeds The seeds whose weights are wanted.
+#' @param ... Not used.
+#' @return `tidy()` and `glance()` return tibbles, the latter of one row. `summary()` returns a list of `glance`,
+#'   `layers`, `seeds` and the test `metrics`, which prints as a report.
+#' @examples
+#' model <- fit(example_cohort(), seeds = 1:2)
+#' glance(model)
+#' tidy(model, "layers")
+#' summary(model)
+#' @export
+tidy.tfgatenet_fit <- function(x, what = c("weights", "layers", "history"), seeds = x$seeds, ...) {
+  check_fit(x)
+  switch(rlang::arg_match(what),
+    weights = weight_table(x, seeds),
+    layers = layer_table(x),
+    history = history_table(x)
+  )
+}
+
+history_table <- function(fit) {
+  tibble::tibble(fit$history, best = fit$history$epoch == fit$best_epoch[match(fit$history$seed, fit$seeds)])
+}
+
+# The `layer`, `parameter` and `size` of each tensor.
+tensor_table <- function(fit) {
+  tensors <- fit$weights[[1]]
+  tibble::tibble(
+    layer = sub("[.][^.]*$", "", names(tensors)), parameter = sub(".*[.]", "", names(tensors)),
+    size = unname(lengths(tensors)) / 4
+  )
+}
+
+layer_table <- function(fit) {
+  blocks <- unname(fit$graph$blocks)
+  tensors <- tensor_table(fit)
+  trained <- tensors[!tensors$parameter %in% c("mean", "variance"), ]
+  edges <- function(block) {
+    if (block$kind != "dense") {
+      return(length(block$from))
+    }
+    length(block$units) * length(fit$graph$blocks[[block$inputs]]$units)
+  }
+  tibble::tibble(
+    layer = names(fit$graph$blocks),
+    kind = vapply(blocks, function(block) if (block$gated) "gated" else block$kind, ""),
+    units = vapply(blocks, function(block) length(block$units), 0L),
+    edges = vapply(blocks, edges, 0L),
+    parameters = vapply(blocks, function(block) as.integer(sum(trained$size[trained$layer == block$name])), 0L)
+  )
+}
+
+weight_table <- function(fit, seeds, call = caller_env()) {
+  chosen <- match(seeds, fit$seeds)
+  if (length(chosen) == 0 || anyNA(chosen)) {
+    cli::cli_abort("{.arg seeds} must be among the fit's: {fit$seeds}.", call = call)
+  }
+  tensors <- tensor_table(fit)
+  if (sum(tensors$size) * length(chosen) > 2e7) {
+    cli::cli_abort("The table would pass 20 million rows. Choose fewer {.arg seeds}.", call = call)
+  }
+  ends <- Map(tensor_ends, fit$graph$blocks[tensors$layer], tensors$parameter, list(fit))
+  for_each_seed <- function(values) rep(unlist(values, use.names = FALSE), length(chosen))
+  tibble::tibble(
+    seed = rep(fit$seeds[chosen], each = sum(tensors$size)),
+    layer = for_each_seed(rep(tensors$layer, tensors$size)),
+    parameter = for_each_seed(rep(tensors$parameter, tensors$size)),
+    from = for_each_seed(lapply(ends, `[[`, "from")),
+    to = for_each_seed(lapply(ends, `[[`, "to")),
+    estimate = unpack_weights(unlist(fit$weights[chosen], use.names = FALSE))
+  )
+}
+
+# What each value of a tensor connects, in the order of src/core/network.h.
+tensor_ends <- function(block, parameter, fit) {
+  channels <- fit$inputs$channels
+  units <- block$units
+  below <- if (length(block$inputs) == 1) fit$graph$blocks[[block$inputs]]$units
+  none <- NA_character_
+  ends <- switch(if (parameter == "weight") block$kind else parameter,
+    genes = list(rep(channels, length(units)), rep(units, each = length(channels))),
+    masked = list(below[block$from], units[block$to]),
+    dense = list(rep(below, each = length(units)), rep(units, length(below))),
+    cue_weight = list(channels, none),
+    head_weight = list(units, none),
+    cue_bias = ,
+    tf_scale = ,
+    head_bias = list(none, none),
+    list(none, units)
+  )
+  tibble::tibble(from = ends[[1]], to = ends[[2]])
+}
+
+seed_table <- function(fit) {
+  history <- history_table(fit)
+  tibble::tibble(
+    seed = fit$seeds, epochs = tabulate(match(history$seed, fit$seeds)), best_epoch = fit$best_epoch,
+    validation_auprc = history$validation_auprc[history$best]
+  )
+}
+
+#' @rdname tidy.tfgatenet_fit
+#' @export
+glance.tfgatenet_fit <- function(x, ...) {
+  check_fit(x)
+  layers <- layer_table(x)
+  seeds <- seed_table(x)
+  bottom <- x$graph$blocks[[1]]
+  sizes <- table(factor(x$cohort$samples$split, split_parts))
+  tibble::tibble(
+    model = x$name, n_seeds = nrow(seeds), n_train = sizes[["train"]], n_validation = sizes[["validation"]],
+    n_test = sizes[["test"]], n_features = length(bottom$units), n_tfs = length(unique(bottom$from)),
+    n_tf_edges = length(bottom$from), n_parameters = sum(layers$parameters), epochs = mean(seeds$epochs),
+    best_epoch = mean(seeds$best_epoch), validation_auprc = mean(seeds$validation_auprc)
+  )
+}

@@ -1,0 +1,72 @@
+# What the genomic networks share: the choice of genes, and the pathway layers above them.
+# Returns the `inputs` recipe, the `layers`, and the `aliases` that were used.
+gene_backbone <- function(model, cohort, train, levels, call) {
+  pathways <- model$pathways %||% cohort$priors$pathways %||% reactome_prior(model$release)
+  aliases <- if (model$aliases && pathways$hgnc) hgnc_aliases(call) else no_aliases()
+  # Only the cohort's symbols are translated: Reactome lists viral proteins whose names are aliases of human genes.
+  symbols <- symbols_in(colnames(cohort), pathways$members$feature, aliases)
+  in_prior <- symbols %in% pathways$members$feature
+
+  seen <- training_evidence(cohort, train)
+  kept <- which(cohort$curated | (rowSums(seen$measured) > 0 & (in_prior | seen$altered)))
+  # Sorting makes the fit independent of the order of the cohort's columns.
+  kept <- kept[order(colnames(cohort)[kept], method = "radix")]
+  layers <- hierarchy_layers(pathways, symbols[kept], levels)
+  if (length(layers) == 0) {
+    cli::cli_abort(c(
+      "No gene of the cohort is in the pathways of the prior ({pathways$name}).",
+      i = "The cohort has {.val {first_few(colnames(cohort), 3)}}.",
+      i = "The prior has {.val {first_few(unique(pathways$members$feature), 3)}}."
+    ), call = call)
+  }
+  by_speed <- order_inputs(layers, length(kept))
+  layers[[1]]$from <- match(layers[[1]]$from, by_speed)
+  kept <- kept[by_speed]
+
+  inputs <- gene_inputs(colnames(cohort)[kept], seen$measured[kept, , drop = FALSE], aliases, model$mutation_cap)
+  list(inputs = inputs, layers = layers, aliases = aliases, prior = pathways$name)
+}
+
+# Which genes were `measured` in each channel of some training sample, and which were `altered` in one.
+training_evidence <- function(cohort, train) {
+  is_train <- seq_len(nrow(cohort)) %in% train
+  by_channel <- function(f) do.call(cbind, lapply(cohort$channels, f))
+  altered <- by_channel(function(channel) {
+    tabulate(channel$feature[is_train[channel$sample] & !is.na(channel$value)], ncol(cohort)) > 0
+  })
+  measured <- by_channel(function(channel) {
+    covered <- panel_coverage(channel, colnames(cohort))
+    blank <- is_train[channel$sample] & is.na(channel$value)
+    blank[blank] <- covered[cbind(channel$feature[blank], channel$panel[channel$sample[blank]])]
+    drop(covered %*% tabulate(channel$panel[train], ncol(covered))) > tabulate(channel$feature[blank], ncol(cohort))
+  })
+  list(measured = measured | altered, altered = rowSums(altered) > 0)
+}
+
+# P-NET's initial range for a layer with this many weights.
+pnet_bound <- function(weights) {
+  sqrt(3 / sqrt(weights))
+}
+
+# The gene layer and the layers above it, each with a head of the next of `head_weights`.
+# `regulation` has the TF entry's edges. `head_decay` is for the gene head, then for the others.
+backbone_graph <- function(backbone, head_weights, regulation = NULL, gated = FALSE, masked = TRUE,
+                           head_decay = c(1e-3, 1e-3)) {
+  genes <- backbone$inputs$features
+  channels <- length(backbone$inputs$channels)
+  blocks <- list(new_block(
+    "gene", "genes", genes,
+    from = regulation$from %||% integer(), to = regulation$to %||% integer(), dropout = 0.5,
+    head_weight = head_weights[1], head_decay = head_decay[1], weight_bound = pnet_bound(channels * length(genes)),
+    cue_bound = pnet_bound(channels * max(1, length(unique(regulation$from))))
+  ))
+  for (k in seq_along(head_weights[-1])) {
+    layer <- backbone$layers[[k]]
+    blocks[[k + 1]] <- layer_block(
+      paste0("pathway_", k), layer, blocks[[k]], masked,
+      activation = "tanh", gated = gated, dropout = 0.1, head_weight = head_weights[k + 1], head_decay = head_decay[2],
+      weight_bound = pnet_bound(edge_count(layer, blocks[[k]], masked))
+    )
+  }
+  new_graph(blocks, channels)
+}

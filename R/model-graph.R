@@ -1,0 +1,42 @@
+# A graph is a list of blocks, each of which reads earlier ones by name. src/core/graph.h says what they compute.
+new_graph <- function(blocks, channels = 1) {
+  names(blocks) <- vapply(blocks, `[[`, "", "name")
+  list(channels = channels, gate = list(temperature = 0.15, mean_penalty = 0.2, entropy_penalty = 0.2), blocks = blocks)
+}
+
+# `units` are ids and `labels` readable names. Edges run `from` the units of the input `to` this block's.
+new_block <- function(name, kind, units, inputs = character(), labels = units, from = integer(), to = integer(),
+                      activation = "identity", gated = FALSE, biased = TRUE, shares = character(), dropout = 0,
+                      head_weight = 0, weight_bound = 0, bias_bound = 0, cue_bound = 0, decay = 1e-3,
+                      head_decay = decay) {
+  sorted <- order(from, to)
+  list(
+    name = name, kind = kind, units = units, labels = labels, inputs = inputs, from = as.integer(from[sorted]),
+    to = as.integer(to[sorted]), activation = activation, gated = gated, biased = biased, shares = shares,
+    dropout = dropout, head_weight = head_weight, weight_bound = weight_bound, bias_bound = bias_bound,
+    cue_bound = cue_bound, decay = decay, head_decay = head_decay
+  )
+}
+
+# A block for one of the layers from hierarchy_layers().
+layer_block <- function(name, layer, input, masked = TRUE, ...) {
+  new_block(
+    name, if (masked) "masked" else "dense", layer$terms, input$name, layer$labels,
+    from = if (masked) layer$from else integer(), to = if (masked) layer$to else integer(), ...
+  )
+}
+
+# The number of weights on the edges into a layer.
+edge_count <- function(layer, input, masked) {
+  if (masked) length(layer$from) else length(layer$terms) * length(input$units)
+}
+
+# Orders the `width` inputs of `layers` by falling number of edges, and those with like edges next to each other. The
+# engine's loops then have predictable lengths and reuse what is in the cache, and it can skip the inputs with no edge.
+order_inputs <- function(layers, width) {
+  bottom <- layers[[1]]
+  fingerprint <- numeric(width)
+  sums <- rowsum(as.numeric(bottom$to), bottom$from)
+  fingerprint[as.integer(rownames(sums))] <- sums
+  order(-tabulate(bottom$from, width), fingerprint)
+}

@@ -1,0 +1,77 @@
+#' TF-GateNet
+#'
+#' A network for mutations and copy number. Each gene mixes its channels, and takes a cue from the alterations of the
+#' transcription factors (TFs) that regulate it. Five layers of pathways and a root follow. Each of their units has a
+#' gate that scales it, sample by sample. Every layer has a head, and the prediction is the mean of the heads'
+#' probabilities.
+#'
+#' @section The model:
+#' | Step | Definition |
+#' |---|---|
+#' | Gene | `h = tanh(w . x + b)`, with a weight for each channel. What was not measured enters as 0 |
+#' | TF entry | `h + w_TF * M_TF tanh(u . x_TF + c)` |
+#' | Pathway | `y = (M * W)'h + b`; gate `g = sigmoid((s * a + c) / 0.15)`, `a` the mean input; `tanh(g * y)` |
+#' | Dropout | 0.5 on genes, 0.1 above. Heads read before it |
+#' | Loss | Cross-entropy of each head, with the classes balanced, plus `0.2 mean(g) + 0.2 mean(entropy(g))` a layer |
+#' | Training | Adam, rate 0.001, L2 decay 0.001, batches of 32, at most 250 epochs |
+#' | Schedule | By validation AUPRC: halve the rate after 10 epochs with no gain, stop after 40, keep the best epoch |
+#'
+#' Because the loss balances the classes, probabilities of the rarer class run higher than its share of the cohort.
+#'
+#' @section What the paper leaves open:
+#' These are this package's choices, not the authors':
+#' * The cue's `u` and `c` are shared by all TFs, and `w_TF` starts at 0.1.
+#' * A gate reads the mean of its inputs, and its penalty has the weight 1.
+#' * The seven heads weigh 1, 2, 7, 20, 54, 148 and 400 from the genes up. The paper lists the last six.
+#' * A layer of `E` weights starts uniform within `sqrt(3 / sqrt(E))`, as in P-NET.
+#' * The genes are those in the pathways or altered in a training sample; the prostate cohort keeps all of its 9229.
+#' * The Reactome release is 2023-03, whose layer sizes come closest to the paper's.
+#'
+#' @param preset `"paper"` is the model below. `"default"` differs in three ways: it takes the newest Reactome
+#'   release, it matches gene symbols through unambiguous HGNC aliases, and of epochs with the same validation AUPRC
+#'   it keeps the one with the lowest validation loss.
+#' @param tf,gate `FALSE` removes the TF entry or the gates, as in the paper's ablations.
+#' @param pathways A [hierarchy_prior()] or [reactome_prior()]. By default a simulated cohort's own, or else Reactome.
+#' @param regulators A [tf_prior()]. By default a simulated cohort's own, or else the public one.
+#' @return A model for [fit()][fit.tfgatenet_cohort].
+#' @examples
+#' fit(example_cohort(), tf_gatenet(gate = FALSE), seeds = 1)
+#' @export
+tf_gatenet <- function(preset = c("default", "paper"), tf = TRUE, gate = TRUE, pathways = NULL, regulators = NULL) {
+  paper <- rlang::arg_match(preset) == "paper"
+  check_flag(tf)
+  check_flag(gate)
+  check_hierarchy(pathways)
+  if (!is.null(regulators)) {
+    check_class(regulators, "tfgatenet_regulators", "a {.fn tf_prior}")
+  }
+  traits <- c(if (paper) "paper preset" else "default preset", if (!tf) "no TF entry", if (!gate) "no gates")
+  new_model(
+    "tf_gatenet", sprintf("TF-GateNet (%s)", toString(traits)), "genomic", training_settings(loss_breaks_ties = !paper),
+    tf = tf, gate = gate, pathways = pathways, regulators = regulators, release = if (paper) "2023-03",
+    aliases = !paper, mutation_cap = Inf
+  )
+}
+
+tf_gatenet_heads <- c(1, 2, 7, 20, 54, 148, 400)
+
+#' @export
+build_network.tfgatenet_tf_gatenet <- function(model, cohort, train, call) {
+  backbone <- gene_backbone(model, cohort, train, levels = 5, call)
+  regulators <- if (model$tf) model$regulators %||% cohort$priors$regulators %||% tf_prior()
+  regulation <- if (model$tf) regulation_edges(regulators, backbone)
+  list(
+    inputs = backbone$inputs, priors = c(backbone$prior, regulators$name),
+    graph = backbone_graph(backbone, tf_gatenet_heads, regulation, gated = model$gate)
+  )
+}
+
+regulation_edges <- function(regulators, backbone) {
+  aliases <- if (regulators$hgnc) backbone$aliases else no_aliases()
+  ends <- lapply(regulators$edges, match_genes, backbone$inputs$features, aliases)
+  within <- !is.na(ends$tf) & !is.na(ends$target)
+  if (!any(within)) {
+    cli::cli_inform(c("!" = "No TF and target of the prior are both among the genes, so the TF entry is empty."))
+  }
+  distinct_rows(list(from = ends$tf[within], to = ends$target[within]))
+}

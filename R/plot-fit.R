@@ -1,0 +1,108 @@
+#' Plot a fit or its assessment
+#'
+#' @param object A fit, or a result of [assess()].
+#' @param type `"learning"` for the learning curves, with a point at each seed's best epoch; `"roc"` or `"pr"` for the
+#'   ROC or precision-recall curve of the mean prediction, over those of the seeds; `"metrics"` for the estimates with
+#'   their intervals. A fit's curves are for its test samples.
+#' @param ... Must be empty.
+#' @return A ggplot.
+#' @examples
+#' model <- fit(example_cohort(), seeds = 1:2)
+#' autoplot(model)
+#' autoplot(model, type = "roc")
+#' autoplot(assess(model))
+#' @export
+autoplot.tfgatenet_fit <- function(object, type = c("learning", "roc", "pr"), ...) {
+  rlang::check_dots_empty()
+  check_fit(object)
+  type <- rlang::arg_match(type)
+  if (type == "learning") plot_learning(history_table(object)) else plot_curve(scored_samples(object, NULL), type)
+}
+
+#' @rdname autoplot.tfgatenet_fit
+#' @export
+autoplot.tfgatenet_assessment <- function(object, type = c("metrics", "roc", "pr"), ...) {
+  rlang::check_dots_empty()
+  type <- rlang::arg_match(type)
+  if (type == "metrics") plot_metrics(object) else plot_curve(attr(object, "scored"), type)
+}
+
+plot_learning <- function(history) {
+  titles <- c(train_loss = "Training loss", validation_loss = "Validation loss", validation_auprc = "Validation AUPRC")
+  long <- do.call(rbind, lapply(names(titles), function(column) {
+    tibble::tibble(
+      history[c("seed", "epoch", "best")],
+      measure = factor(titles[[column]], titles), value = history[[column]]
+    )
+  }))
+  ggplot2::ggplot(long, ggplot2::aes(.data$epoch, .data$value, group = .data$seed)) +
+    ggplot2::geom_line(colour = plot_colours[["blue"]], alpha = 0.5) +
+    ggplot2::geom_point(data = long[long$best, ], colour = plot_colours[["vermillion"]]) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$measure), scales = "free_y") +
+    ggplot2::labs(x = "Epoch", y = NULL, caption = "A line for each seed, with a point at the epoch that was kept") +
+    theme_tfgatenet()
+}
+
+metric_titles <- c(
+  auroc = "AUROC", auprc = "AUPRC", f1 = "F1", accuracy = "Accuracy", balanced_accuracy = "Balanced accuracy",
+  mcc = "MCC", precision = "Precision", recall = "Recall", specificity = "Specificity", brier = "Brier score"
+)
+
+plot_metrics <- function(table) {
+  table <- tibble::as_tibble(table[!is.na(table$estimate), ])
+  table$metric <- factor(table$metric, rev(names(metric_titles)), rev(metric_titles))
+  by_seed <- "seed" %in% names(table)
+  marks <- if (by_seed) {
+    ggplot2::geom_point(colour = plot_colours[["blue"]], alpha = 0.5)
+  } else {
+    ggplot2::geom_pointrange(
+      ggplot2::aes(xmin = .data$conf_low, xmax = .data$conf_high),
+      colour = plot_colours[["blue"]], na.rm = TRUE
+    )
+  }
+  caption <- if (by_seed) "A point for each seed" else "Intervals from resampling patients"
+  ggplot2::ggplot(table, ggplot2::aes(.data$estimate, .data$metric)) +
+    marks +
+    ggplot2::labs(x = NULL, y = NULL, caption = caption) +
+    theme_tfgatenet()
+}
+
+# A point for each threshold, from the highest down.
+curve_points <- function(probability, label, type) {
+  ranked <- order(probability, decreasing = TRUE)
+  last_of_tie <- !duplicated(probability[ranked], fromLast = TRUE)
+  hits <- cumsum(label[ranked])[last_of_tie]
+  called <- which(last_of_tie)
+  recall <- c(0, hits / sum(label))
+  if (type == "roc") {
+    return(tibble::tibble(x = c(0, (called - hits) / sum(1 - label)), y = recall))
+  }
+  # Steps, so that the area under the curve is the average precision.
+  tibble::tibble(x = as.vector(rbind(recall[-length(recall)], recall[-1])), y = rep(hits / called, each = 2))
+}
+
+plot_curve <- function(scored, type, call = caller_env()) {
+  label <- scored$label
+  if (length(unique(label)) < 2) {
+    cli::cli_abort("A curve needs samples of both classes.", call = call)
+  }
+  probability <- rowMeans(scored$probabilities)
+  seeds <- do.call(rbind, lapply(seq_len(ncol(scored$probabilities)), function(k) {
+    tibble::tibble(replicate = k, curve_points(scored$probabilities[, k], label, type))
+  }))
+  look <- switch(type,
+    roc = list(metric = "auroc", x = "1 - specificity", y = "Sensitivity", intercept = 0, slope = 1),
+    pr = list(metric = "auprc", x = "Recall", y = "Precision", intercept = mean(label), slope = 0)
+  )
+  area <- resampled_metrics(probability, label, integer(), 0.5, 0, 0)[1, look$metric]
+  ggplot2::ggplot(curve_points(probability, label, type), ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_abline(intercept = look$intercept, slope = look$slope, linetype = "dashed", colour = "grey60") +
+    ggplot2::geom_path(ggplot2::aes(group = .data$replicate), seeds, colour = plot_colours[["sky"]], alpha = 0.4) +
+    ggplot2::geom_path(colour = plot_colours[["blue"]], linewidth = 1) +
+    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
+    ggplot2::labs(
+      x = look$x, y = look$y, title = sprintf("%s %.3f on %d samples", metric_titles[[look$metric]], area, length(label)),
+      caption = "Thick: the mean prediction. Thin: each seed. Dashed: chance"
+    ) +
+    theme_tfgatenet()
+}

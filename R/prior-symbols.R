@@ -1,0 +1,42 @@
+# Each unambiguous `alias` of a gene, with its `approved` HGNC symbol. An approved symbol is no alias of another gene.
+hgnc_aliases <- function(call = caller_env()) {
+  table <- read_resource(hgnc_resource(), function(file) {
+    scan(file, list(alias = "", approved = "", NULL), sep = "\t", skip = 1, quote = "", quiet = TRUE, na.strings = "")
+  }, call)
+  pairs <- distinct_rows(table[1:2])
+  pairs[!pairs$alias %in% c(pairs$approved, pairs$alias[duplicated(pairs$alias)]), ]
+}
+
+no_aliases <- function() {
+  tibble::tibble(alias = character(), approved = character())
+}
+
+approved_symbols <- function(symbols, aliases) {
+  at <- match(symbols, aliases$alias)
+  replace(symbols, !is.na(at), aliases$approved[at[!is.na(at)]])
+}
+
+# The name by which each of `genes` is found among `known`: its own, or else its approved symbol, unless another of
+# `genes` has a claim to that too.
+symbols_in <- function(genes, known, aliases) {
+  symbols <- ifelse(genes %in% known, genes, approved_symbols(genes, aliases))
+  ifelse(symbols %in% symbols[duplicated(symbols)], genes, symbols)
+}
+
+# As match(), but a symbol that misses is also found under another name of the same gene, if `table` has just one.
+match_genes <- function(symbols, table, aliases) {
+  keys <- approved_symbols(table, aliases)
+  by_alias <- match(approved_symbols(symbols, aliases), keys, incomparables = keys[duplicated(keys)])
+  exact <- match(symbols, table)
+  ifelse(is.na(exact), by_alias, exact)
+}
+
+hgnc_resource <- function() {
+  new_resource(
+    "priors/hgnc/hgnc_table.tsv.gz",
+    github_file("waldronlab/HGNChelper", "7f76944919a56e3059f25814299ceb4689ecf041", "data/hgnc.table.rda"),
+    575602, "dd8f3873c99f3d4eeab498acc91115800d886abd233e19b593d6a125d4205ad1",
+    "HGNC symbols of April 2022, via HGNChelper (GPL >= 2).",
+    function(download, file) store_table(as.data.frame(load_rda(download)), file)
+  )
+}

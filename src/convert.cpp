@@ -1,0 +1,144 @@
+#include "convert.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <string>
+
+namespace tfgatenet {
+namespace {
+
+template <class T>
+T field(const Rcpp::List& list, const char* name) {
+  if (!list.containsElementNamed(name)) {
+    throw std::invalid_argument(std::string("The field '") + name + "' is missing.");
+  }
+  return Rcpp::as<T>(list[name]);
+}
+
+int position(const std::string& name, const std::vector<std::string>& names) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) {
+    throw std::invalid_argument("The graph has the unknown name '" + name + "'.");
+  }
+  return static_cast<int>(found - names.begin());
+}
+
+Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) {
+  Block block;
+  block.name = field<std::string>(from, "name");
+  block.kind = static_cast<BlockKind>(position(
+      field<std::string>(from, "kind"), {"genes", "features", "masked", "dense", "normalise", "join", "blend", "attend"}));
+  block.activation =
+      static_cast<Activation>(position(field<std::string>(from, "activation"), {"identity", "tanh", "relu", "sigmoid"}));
+  block.width = static_cast<int>(field<Rcpp::CharacterVector>(from, "units").size());
+  for (const std::string& input : field<std::vector<std::string>>(from, "inputs")) {
+    block.inputs.push_back(position(input, earlier));
+  }
+  for (const std::string& owner : field<std::vector<std::string>>(from, "shares")) {
+    block.shares = position(owner, earlier);
+  }
+  block.edges = {as_indices(field<SEXP>(from, "from")), as_indices(field<SEXP>(from, "to"))};
+  block.gated = field<bool>(from, "gated");
+  block.biased = field<bool>(from, "biased");
+  block.dropout = field<float>(from, "dropout");
+  block.head_weight = field<float>(from, "head_weight");
+  block.weight_bound = field<float>(from, "weight_bound");
+  block.bias_bound = field<float>(from, "bias_bound");
+  block.cue_bound = field<float>(from, "cue_bound");
+  block.decay = field<float>(from, "decay");
+  block.head_decay = field<float>(from, "head_decay");
+  return block;
+}
+
+}  // namespace
+
+std::vector<int> as_indices(SEXP from_one) {
+  auto indices = Rcpp::as<std::vector<int>>(from_one);
+  for (int& index : indices) {
+    index = std::max(index, 0) - 1;  // NA is the lowest int.
+  }
+  return indices;
+}
+
+Graph as_graph(const Rcpp::List& graph) {
+  Graph result;
+  result.channels = field<int>(graph, "channels");
+  const auto gate = field<Rcpp::List>(graph, "gate");
+  result.gate = {field<float>(gate, "temperature"), field<float>(gate, "mean_penalty"),
+                 field<float>(gate, "entropy_penalty")};
+  const auto blocks = field<Rcpp::List>(graph, "blocks");
+  std::vector<std::string> names;
+  for (R_xlen_t i = 0; i < blocks.size(); ++i) {
+    result.blocks.push_back(as_block(blocks[i], names));
+    names.push_back(result.blocks.back().name);
+  }
+  validate(result);
+  return result;
+}
+
+Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph) {
+  const std::vector<int> sample = as_indices(field<SEXP>(inputs, "sample"));
+  const std::vector<int> feature = as_indices(field<SEXP>(inputs, "feature"));
+  const std::vector<int> channel = as_indices(field<SEXP>(inputs, "channel"));
+  const auto value = field<std::vector<float>>(inputs, "value");
+  std::vector<Measurement> measurements(value.size());
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    measurements[i] = {sample.at(i), feature.at(i), channel.at(i), value[i]};
+  }
+  return {field<int>(inputs, "samples"), graph.blocks[0].width, graph.channels, measurements};
+}
+
+TrainingSettings as_settings(const Rcpp::List& settings) {
+  TrainingSettings result;
+  result.epochs = field<int>(settings, "epochs");
+  result.patience = static_cast<int>(std::min<double>(field<double>(settings, "patience"), result.epochs));
+  result.batch_size = field<int>(settings, "batch_size");
+  result.rate = field<double>(settings, "learning_rate");
+  result.min_rate = field<double>(settings, "min_rate");
+  result.rate_factor = field<double>(settings, "rate_factor");
+  result.rate_period = field<int>(settings, "rate_period");
+  result.rate_on_plateau = field<bool>(settings, "rate_on_plateau");
+  result.loss_breaks_ties = field<bool>(settings, "loss_breaks_ties");
+  return result;
+}
+
+std::vector<float> as_parameters(const Rcpp::List& tensors, const Network& network) {
+  std::vector<float> parameters(network.size());
+  for (const Tensor& tensor : network.tensors()) {
+    const auto values = field<Rcpp::NumericVector>(tensors, tensor.name.c_str());
+    if (static_cast<std::size_t>(values.size()) != tensor.size ||
+        !std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); })) {
+      throw std::invalid_argument("The weights '" + tensor.name + "' are not finite, or do not fit the graph.");
+    }
+    std::copy(values.begin(), values.end(), parameters.data() + tensor.offset);
+  }
+  return parameters;
+}
+
+Rcpp::List wrap_parameters(const std::vector<float>& parameters, const Network& network) {
+  Rcpp::List tensors;
+  for (const Tensor& tensor : network.tensors()) {
+    const float* first = parameters.data() + tensor.offset;
+    tensors.push_back(Rcpp::NumericVector(first, first + tensor.size), tensor.name);
+  }
+  return tensors;
+}
+
+Rcpp::List wrap_trained(const Trained& trained, const Network& network) {
+  Rcpp::List history;
+  const auto add_column = [&](const char* name, double EpochRecord::*member) {
+    Rcpp::NumericVector column(trained.history.size());
+    std::transform(trained.history.begin(), trained.history.end(), column.begin(),
+                   [member](const EpochRecord& epoch) { return epoch.*member; });
+    history.push_back(column, name);
+  };
+  add_column("train_loss", &EpochRecord::train_loss);
+  add_column("validation_loss", &EpochRecord::validation_loss);
+  add_column("validation_auprc", &EpochRecord::validation_score);
+  add_column("learning_rate", &EpochRecord::rate);
+  return Rcpp::List::create(Rcpp::Named("weights") = wrap_parameters(trained.parameters, network),
+                            Rcpp::Named("best_epoch") = trained.best_epoch, Rcpp::Named("history") = history);
+}
+
+}  // namespace tfgatenet

@@ -1,0 +1,25 @@
+#pragma once
+
+// Between R's lists and the core's types. R counts from 1, and the core from 0.
+
+#include <Rcpp/Lightest>
+#include <cstdint>
+#include <vector>
+
+#include "core/engine.h"
+#include "core/trainer.h"
+
+namespace tfgatenet {
+
+std::vector<int> as_indices(SEXP from_one);
+Graph as_graph(const Rcpp::List& graph);
+Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph);
+TrainingSettings as_settings(const Rcpp::List& settings);
+
+// In R, parameters are a list of numeric vectors named by tensor.
+std::vector<float> as_parameters(const Rcpp::List& tensors, const Network& network);
+Rcpp::List wrap_parameters(const std::vector<float>& parameters, const Network& network);
+
+Rcpp::List wrap_trained(const Trained& trained, const Network& network);
+
+}  // namespace tfgatenet

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/batch.h"
+#include "core/inputs.h"
+#include "core/loss.h"
+#include "core/network.h"
+
+namespace tfgatenet {
+
+// Set by another thread to end work early. What a stopped call returns means nothing.
+using StopFlag = std::atomic<bool>;
+
+struct EpochPlan {
+  std::vector<Batch> batches;
+  float rate = 0;
+};
+
+// One network's parameters and optimiser state on a device, over fixed inputs. Work crosses this boundary an epoch at
+// a time, so that a device need not hand anything back between steps. Parameters are in Network's layout.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual void set_parameters(const std::vector<float>& parameters) = 0;
+  virtual std::vector<float> parameters() const = 0;
+
+  // One Adam step for each batch. Returns the mean loss of a sample, without the gate penalty.
+  virtual double train(const EpochPlan& plan, const Loss& loss, const StopFlag& stop) = 0;
+
+  // The gradient of the loss plus the gate penalty, by which engines are checked against each other.
+  virtual std::vector<float> gradient(const Batch& batch, const Loss& loss) = 0;
+
+  // With no dropout. A sample's logits do not depend on the other rows.
+  virtual HeadValues logits(const std::vector<int>& rows, const StopFlag& stop) = 0;
+};
+
+// A network with inputs of its shape.
+struct Problem {
+  Problem(Graph graph, Inputs values);
+
+  Network network;
+  Inputs inputs;
+};
+
+// The problem must outlive the engine.
+using EngineFactory = std::function<std::unique_ptr<Engine>(const Problem&)>;
+
+}  // namespace tfgatenet

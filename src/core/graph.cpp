@@ -1,0 +1,125 @@
+#include "core/graph.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+namespace tfgatenet {
+namespace {
+
+bool edges_fit(const Edges& edges, int sources, int targets) {
+  if (edges.from.size() != edges.to.size()) {
+    return false;
+  }
+  std::pair<int, int> previous{-1, -1};
+  for (int e = 0; e < edges.size(); ++e) {
+    const std::pair<int, int> edge{edges.from[e], edges.to[e]};
+    if (edge <= previous || edge.first < 0 || edge.first >= sources || edge.second < 0 || edge.second >= targets) {
+      return false;
+    }
+    previous = edge;
+  }
+  return true;
+}
+
+bool shares_fit(const Graph& graph, int index) {
+  const Block& block = graph.blocks[index];
+  if (block.shares == -1) {
+    return true;
+  }
+  if (block.kind != BlockKind::dense || block.shares < 0 || block.shares >= index) {
+    return false;
+  }
+  const Block& owner = graph.blocks[block.shares];
+  return owner.kind == BlockKind::dense && owner.width == block.width && owner.biased == block.biased &&
+         graph.blocks[owner.inputs[0]].width == graph.blocks[block.inputs[0]].width;
+}
+
+// `widths` are those of the block's inputs.
+bool shape_fits(const Block& block, const std::vector<int>& widths) {
+  switch (block.kind) {
+    case BlockKind::genes:
+      return widths.empty() && edges_fit(block.edges, block.width, block.width);
+    case BlockKind::features:
+      return widths.empty();
+    case BlockKind::masked:
+      return widths.size() == 1 && edges_fit(block.edges, widths[0], block.width);
+    case BlockKind::dense:
+      return widths.size() == 1;
+    case BlockKind::normalise:
+      return widths == std::vector<int>{block.width};
+    case BlockKind::join:
+      return std::accumulate(widths.begin(), widths.end(), 0LL) == block.width;
+    case BlockKind::blend:
+      return widths.size() == 3 && widths[0] == block.width && widths[1] == block.width && block.width % widths[2] == 0;
+    case BlockKind::attend:
+      return widths.size() == 3 && widths[0] == widths[1] && widths[0] == widths[2] && widths[0] % block.width == 0;
+  }
+  return false;
+}
+
+void validate_block(const Graph& graph, int index) {
+  const Block& block = graph.blocks[index];
+  const auto require = [&block](bool holds, const char* otherwise) {
+    if (!holds) {
+      throw std::invalid_argument("Block '" + block.name + "' " + otherwise + ".");
+    }
+  };
+  const bool linear = block.kind == BlockKind::masked || block.kind == BlockKind::dense;
+  require(block.width > 0, "has no units");
+  require((index == 0) == block.inputs.empty(), "is out of place: the input block comes first, and only there");
+  std::vector<int> widths;
+  for (const int input : block.inputs) {
+    require(input >= 0 && input < index, "reads a block that does not come before it");
+    require(linear || graph.blocks[input].kind != BlockKind::genes, "reads the genes but is not linear");
+    widths.push_back(graph.blocks[input].width);
+  }
+  require(shape_fits(block, widths), "has edges or inputs that do not fit its width");
+  require(shares_fit(graph, index), "shares weights of another shape");
+  require(!block.gated || block.kind == BlockKind::masked, "is gated but not masked");
+  require(block.dropout >= 0 && block.dropout < 1, "has a dropout rate outside [0, 1)");
+  require(block.kind != BlockKind::features || graph.channels == 1, "takes one channel");
+}
+
+}  // namespace
+
+std::vector<float> Graph::head_weights() const {
+  std::vector<float> weights;
+  for (const Block& block : blocks) {
+    if (block.has_head()) {
+      weights.push_back(block.head_weight);
+    }
+  }
+  return weights;
+}
+
+void validate(const Graph& graph) {
+  if (graph.head_weights().empty() || graph.channels < 1) {
+    throw std::invalid_argument("The graph needs a channel and a head.");
+  }
+  if (!std::isfinite(graph.gate.temperature) || graph.gate.temperature <= 0) {
+    throw std::invalid_argument("The gate temperature must be positive.");
+  }
+  for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
+    validate_block(graph, index);
+  }
+}
+
+Adjacency group_edges(const std::vector<int>& by, const std::vector<int>& other, int units) {
+  Adjacency grouped{std::vector<int>(units + 1), std::vector<int>(by.size()), std::vector<int>(by.size())};
+  for (const int unit : by) {
+    ++grouped.start[unit + 1];
+  }
+  std::partial_sum(grouped.start.begin(), grouped.start.end(), grouped.start.begin());
+  std::vector<int> next = grouped.start;
+  for (int e = 0; e < static_cast<int>(by.size()); ++e) {
+    const int at = next[by[e]]++;
+    grouped.other[at] = other[e];
+    grouped.edge[at] = e;
+  }
+  return grouped;
+}
+
+}  // namespace tfgatenet

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tfgatenet {
+
+enum class BlockKind {
+  genes,      // Input: tanh of each gene's channels, plus the TF entry along `edges`.
+  features,   // Input: the values as they are.
+  masked,     // Linear along `edges`, perhaps gated.
+  dense,      // Linear, from every unit to every unit.
+  normalise,  // Batch normalisation.
+  join,       // Its inputs side by side.
+  blend,      // Inputs (p, s, share): share * p + (1 - share) * s. Each share serves an equal run of units.
+  attend,     // Inputs (query, key p, key s): for each head, the softmax weight of p against s.
+};
+
+enum class Activation { identity, tanh, relu, sigmoid };
+
+// Sorted by `from`, then by `to`, each pair once. Edge weights are stored in this order.
+struct Edges {
+  std::vector<int> from;
+  std::vector<int> to;
+
+  int size() const { return static_cast<int>(from.size()); }
+};
+
+struct Block {
+  std::string name;
+  BlockKind kind = BlockKind::masked;
+  int width = 0;
+  std::vector<int> inputs;  // Earlier blocks.
+  Edges edges;
+  bool gated = false;
+  bool biased = true;
+  Activation activation = Activation::identity;  // Genes always take tanh.
+  int shares = -1;                               // An earlier dense block whose weights this one uses.
+  float dropout = 0;                             // On what later blocks read. The head reads before it.
+  float head_weight = 0;                         // The share of this block's head in the loss; 0 for no head.
+
+  // Weights start uniform within these bounds.
+  float weight_bound = 0;
+  float bias_bound = 0;
+  float cue_bound = 0;
+
+  float decay = 0;
+  float head_decay = 0;
+
+  bool has_head() const { return head_weight > 0; }
+};
+
+struct GateSettings {
+  float temperature = 1;
+  float mean_penalty = 0;
+  float entropy_penalty = 0;
+};
+
+// A model as data. The first block is the input, with a unit for each feature.
+struct Graph {
+  int channels = 1;
+  GateSettings gate;
+  std::vector<Block> blocks;
+
+  std::vector<float> head_weights() const;
+};
+
+// Throws std::invalid_argument unless every engine can run the graph.
+void validate(const Graph& graph);
+
+// Edges grouped by one end: those of unit u are start[u] to start[u + 1].
+struct Adjacency {
+  std::vector<int> start;
+  std::vector<int> other;  // The unit at the far end.
+  std::vector<int> edge;   // The position in Edges.
+
+  int degree(int unit) const { return start[unit + 1] - start[unit]; }
+};
+
+Adjacency group_edges(const std::vector<int>& by, const std::vector<int>& other, int units);
+
+}  // namespace tfgatenet

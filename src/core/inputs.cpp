@@ -1,0 +1,69 @@
+#include "core/inputs.h"
+
+#include <Eigen/SparseCore>
+#include <climits>
+#include <cmath>
+#include <stdexcept>
+
+namespace tfgatenet {
+namespace {
+
+using SampleRows = Eigen::SparseMatrix<float, Eigen::RowMajor>;
+
+SampleRows sorted_rows(int samples, int features, int channels, const std::vector<Measurement>& measurements) {
+  if (samples < 1 || features < 1 || channels < 1 || features > INT_MAX / channels || measurements.size() > INT_MAX) {
+    throw std::invalid_argument("The inputs are empty, or hold more than 2^31 values.");
+  }
+  std::vector<Eigen::Triplet<float>> triplets;
+  triplets.reserve(measurements.size());
+  for (const Measurement& m : measurements) {
+    if (m.sample < 0 || m.sample >= samples || m.feature < 0 || m.feature >= features || m.channel < 0 ||
+        m.channel >= channels) {
+      throw std::invalid_argument("An input lies outside the samples, features or channels.");
+    }
+    if (!std::isfinite(m.value)) {
+      throw std::invalid_argument("An input is not finite as a 32-bit number.");
+    }
+    triplets.emplace_back(m.sample, m.feature * channels + m.channel, m.value);
+  }
+  SampleRows rows(samples, features * channels);
+  rows.setFromTriplets(triplets.begin(), triplets.end());
+  return rows;
+}
+
+}  // namespace
+
+Inputs::Inputs(int samples, int features, int channels, const std::vector<Measurement>& measurements)
+    : features_(features), channels_(channels) {
+  const SampleRows rows = sorted_rows(samples, features, channels, measurements);
+  entries_.reserve(rows.nonZeros());
+  for (int row = 0; row < samples; ++row) {
+    int cell = -1;
+    for (SampleRows::InnerIterator it(rows, row); it; ++it) {
+      const int feature = it.index() / channels;
+      if (cell < 0 || feature != cell_feature_.back()) {
+        cell_feature_.push_back(feature);
+        ++cell;
+      }
+      entries_.push_back({cell, it.index(), it.value()});
+    }
+    cell_start_.push_back(static_cast<int>(cell_feature_.size()));
+    entry_start_.push_back(static_cast<int>(entries_.size()));
+  }
+}
+
+Inputs Inputs::only(const std::vector<bool>& kept) const {
+  std::vector<Measurement> measurements;
+  for (int row = 0; row < samples(); ++row) {
+    const Sample x = sample(row);
+    for (int e = 0; e < x.entry_count; ++e) {
+      const int feature = x.features[x.entries[e].cell];
+      if (kept[feature]) {
+        measurements.push_back({row, feature, x.entries[e].column % channels_, x.entries[e].value});
+      }
+    }
+  }
+  return {samples(), features_, channels_, measurements};
+}
+
+}  // namespace tfgatenet

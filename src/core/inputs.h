@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+namespace tfgatenet {
+
+// One value that is not 0.
+struct Measurement {
+  int sample = 0;
+  int feature = 0;
+  int channel = 0;
+  float value = 0;
+};
+
+// Samples by features by channels, sparse. A cell is a sample's feature that has a value in some channel.
+class Inputs {
+ public:
+  struct Entry {
+    int cell;    // Counted from the sample's first cell.
+    int column;  // feature * channels + channel
+    float value;
+  };
+
+  struct Sample {
+    const int* features;  // Of its cells, ascending.
+    int cell_count;
+    const Entry* entries;
+    int entry_count;
+  };
+
+  // Measurements of one cell and channel are summed. Throws unless all are in range and finite.
+  Inputs(int samples, int features, int channels, const std::vector<Measurement>& measurements);
+
+  int samples() const { return static_cast<int>(cell_start_.size()) - 1; }
+  int features() const { return features_; }
+  int channels() const { return channels_; }
+
+  Sample sample(int row) const {
+    return {cell_feature_.data() + cell_start_[row], cell_start_[row + 1] - cell_start_[row],
+            entries_.data() + entry_start_[row], entry_start_[row + 1] - entry_start_[row]};
+  }
+
+  // The same inputs with the cells of the features that are not `kept` left out.
+  Inputs only(const std::vector<bool>& kept) const;
+
+ private:
+  int features_;
+  int channels_;
+  std::vector<int> cell_start_{0};
+  std::vector<int> cell_feature_;
+  std::vector<int> entry_start_{0};
+  std::vector<Entry> entries_;
+};
+
+}  // namespace tfgatenet

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/batch.h"
+
+namespace tfgatenet {
+
+// A number for each head and each sample of a batch: the logits, or the gradient at them.
+class HeadValues {
+ public:
+  // All zeros. Each head's samples are contiguous, and padded to whole tiles.
+  void reset(int heads, int samples) {
+    heads_ = heads;
+    samples_ = samples;
+    stride_ = static_cast<std::size_t>(samples + kTileSamples - 1) / kTileSamples * kTileSamples;
+    values_.assign(stride_ * heads, 0);
+  }
+
+  int heads() const { return heads_; }
+  int samples() const { return samples_; }
+  float* head(int index) { return values_.data() + stride_ * index; }
+  const float* head(int index) const { return values_.data() + stride_ * index; }
+
+ private:
+  int heads_ = 0;
+  int samples_ = 0;
+  std::size_t stride_ = 0;
+  std::vector<float> values_;
+};
+
+// All that training knows of the outcome. `rows` gives the input row of each sample of `logits`.
+class Loss {
+ public:
+  virtual ~Loss() = default;
+
+  // The mean loss of a sample, and its gradient.
+  virtual double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const = 0;
+
+  // What early stopping follows. Higher is better.
+  virtual double score(const int* rows, const HeadValues& logits) const = 0;
+};
+
+// Cross-entropy, weighted by head and by class. The score is the average precision.
+class BinaryLoss final : public Loss {
+ public:
+  // `labels` has a 0 or 1 for each input row. Positives are weighted to balance the classes of the rows `train`.
+  BinaryLoss(std::vector<int> labels, const std::vector<int>& train, std::vector<float> head_weights);
+
+  double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const override;
+  double score(const int* rows, const HeadValues& logits) const override;
+
+ private:
+  std::vector<int> labels_;
+  std::vector<float> head_weights_;
+  float positive_weight_ = 1;
+};
+
+// For each sample, the mean of its heads' probabilities.
+std::vector<double> mean_probabilities(const HeadValues& logits);
+
+}  // namespace tfgatenet

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/graph.h"
+
+namespace tfgatenet {
+
+// Tensors start at multiples of this many floats, with zeros between, so that whole vectors may run over their ends.
+constexpr std::size_t kTensorAlignment = 32;
+
+// A named run of the flat parameter array.
+struct Tensor {
+  std::string name;  // "<block>.<role>"
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  float start = 0;  // Values start uniform within start +- bound.
+  float bound = 0;
+  float decay = 0;
+  bool trained = true;
+};
+
+// The offsets of a block's tensors. Those that the block lacks are meaningless.
+struct Slots {
+  std::size_t weight = 0;  // genes: gene by channel. masked: by edge. dense: source by target. normalise: by unit.
+  std::size_t bias = 0;
+  std::size_t gate_scale = 0;
+  std::size_t gate_shift = 0;
+  std::size_t cue_weight = 0;
+  std::size_t cue_bias = 0;
+  std::size_t tf_scale = 0;
+  std::size_t mean = 0;
+  std::size_t variance = 0;
+  std::size_t head_weight = 0;
+  std::size_t head_bias = 0;
+};
+
+// A valid graph, and the layout of its parameters that all engines share.
+class Network {
+ public:
+  explicit Network(Graph graph);
+
+  const Graph& graph() const { return graph_; }
+  const std::vector<Tensor>& tensors() const { return tensors_; }
+  const Slots& slots(int block) const { return slots_[block]; }
+  std::size_t size() const { return size_; }
+
+  std::vector<float> initial_parameters(std::uint64_t seed) const;
+
+ private:
+  Slots lay_out(const Block& block);
+
+  Graph graph_;
+  std::vector<Tensor> tensors_;
+  std::vector<Slots> slots_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace tfgatenet

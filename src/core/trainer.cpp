@@ -1,0 +1,76 @@
+#include "core/trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+namespace tfgatenet {
+namespace {
+
+void require_rows(const std::vector<int>& rows, int samples) {
+  if (rows.empty() || std::any_of(rows.begin(), rows.end(), [=](int row) { return row < 0 || row >= samples; })) {
+    throw std::invalid_argument("Training and validation each need rows of the inputs.");
+  }
+}
+
+}  // namespace
+
+Trainer::Trainer(std::vector<Replicate> replicates, EngineFactory make_engine, int threads)
+    : replicates_(std::move(replicates)),
+      make_engine_(std::move(make_engine)),
+      results_(replicates_.size()),
+      progress_(replicates_.size()),
+      workers_(static_cast<int>(replicates_.size()), threads,
+               [this](int index, const StopFlag& stop) { train(index, stop); }) {}
+
+void Trainer::train(int index, const StopFlag& stop) {
+  const Replicate& replicate = replicates_[index];
+  const Loss& loss = *replicate.loss;
+  const std::vector<int>& validation = replicate.validation;
+  require_rows(replicate.train, replicate.problem->inputs.samples());
+  require_rows(validation, replicate.problem->inputs.samples());
+
+  const std::unique_ptr<Engine> engine = make_engine_(*replicate.problem);
+  engine->set_parameters(replicate.problem->network.initial_parameters(replicate.seed));
+  Schedule schedule(replicate.settings, replicate.train, replicate.seed);
+  const std::vector<float> heads = replicate.problem->network.graph().head_weights();
+  const double per_head = 1 / std::accumulate(heads.begin(), heads.end(), 0.0);
+  Trained& result = results_[index];
+  HeadValues unused_gradient;
+  while (!schedule.finished()) {
+    const double train_loss = engine->train(schedule.plan_epoch(), loss, stop);
+    const HeadValues logits = engine->logits(validation, stop);
+    if (stop) {
+      return;
+    }
+    const double validation_loss = loss.evaluate(validation.data(), logits, unused_gradient);
+    const double score = std::isfinite(validation_loss) ? loss.score(validation.data(), logits) : 0;
+    if (schedule.record(train_loss * per_head, validation_loss * per_head, score)) {
+      result.parameters = engine->parameters();
+    }
+    progress_[index].least_remaining = schedule.least_remaining();
+    ++progress_[index].done;
+  }
+  result.best_epoch = schedule.best_epoch();
+  result.history = schedule.history();
+}
+
+double Trainer::progress() const {
+  double done = 0;
+  double expected = 0;
+  int started = 0;
+  for (const Progress& replicate : progress_) {
+    const int epochs = replicate.done;
+    if (epochs > 0) {
+      done += epochs;
+      expected += epochs + replicate.least_remaining;
+      ++started;
+    }
+  }
+  // Replicates that have not started are taken to last as long as those that have.
+  return started == 0 ? 0 : done / expected * started / static_cast<double>(progress_.size());
+}
+
+}  // namespace tfgatenet

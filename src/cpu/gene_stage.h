@@ -1,0 +1,298 @@
+#pragma once
+
+#include "cpu/stage.h"
+
+namespace tfgatenet::TFGATENET_ISA {
+
+// The gene layer with its TF entry. Few genes are altered, so a gene's activation is its resting value, the same for
+// every sample, plus sparse changes: one for each altered cell, and one for each target of an altered TF.
+// The head is linear and needs only those. Tiles are written out just for the genes that an edge reads.
+class GeneStage final : public Stage {
+ public:
+  GeneStage(Workspace& workspace, int index)
+      : Stage(workspace, index),
+        inputs_(workspace.problem.inputs),
+        targets_(group_edges(block_.edges.from, block_.edges.to, block_.width)),
+        tf_inputs_(inputs_.only(which_are_tfs())),
+        stored_(genes_read(index)),
+        regulator_count_(block_.width),
+        unaltered_(block_.width),
+        resting_(block_.width),
+        totals_(block_.width),
+        values_(stored_ + 1) {
+    for (const int target : block_.edges.to) {
+      ++regulator_count_.data()[target];
+    }
+  }
+
+  const Tile* output(int tile) const override { return values_[tile]; }
+
+  void forward() override {
+    values_.grow_to(batch().tiles());
+    draw_dropout(stored_ + 1);
+    const float resting_logit = update_resting_values();
+    activate_cells();
+    Cursor cursor{cells_.data(), cues_.data()};
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      write_resting_values(tile);
+      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+        const float change = add_changes(tile, lane, cursor);
+        if (block_.has_head()) {
+          logits(tile)[lane] = resting_logit + change;
+        }
+      }
+    }
+  }
+
+  void backward() override {
+    std::fill_n(totals_.data(), block_.width, 0.0F);
+    Cursor cursor{cells_.data(), cues_.data()};
+    float at_logits = 0;
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      replace_values_by_gradients(tile);
+      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+        const float at_logit = block_.has_head() ? logit_gradient(tile)[lane] : 0;
+        changes_backward(tile, lane, at_logit, cursor);
+        at_logits += at_logit;
+      }
+    }
+    resting_values_backward(at_logits);
+  }
+
+ private:
+  // A sample's place among the activations of the batch's altered genes and altered TFs.
+  struct Cursor {
+    float* cells;
+    float* cues;
+  };
+
+  bool has_tfs() const { return block_.edges.size() > 0; }
+  float tf_scale() const { return has_tfs() ? *parameters(slots_.tf_scale) : 0; }
+
+  // Without a head, zeros and a scratch array spare the loops below a second form.
+  const float* head_weights() const { return block_.has_head() ? parameters(slots_.head_weight) : no_head_.data(); }
+  float* head_gradient() { return block_.has_head() ? gradient(slots_.head_weight) : no_head_.data(); }
+
+  std::vector<bool> which_are_tfs() const {
+    std::vector<bool> is_tf(block_.width);
+    for (const int tf : block_.edges.from) {
+      is_tf[tf] = true;
+    }
+    return is_tf;
+  }
+
+  // One past the last gene that another block reads. Graphs list the genes with no pathway last.
+  int genes_read(int index) const {
+    int count = 0;
+    for (const Block& reader : graph().blocks) {
+      if (reader.inputs == std::vector<int>{index} && reader.kind == BlockKind::dense) {
+        count = block_.width;
+      } else if (reader.inputs == std::vector<int>{index} && reader.edges.size() > 0) {
+        count = std::max(count, reader.edges.from.back() + 1);
+      }
+    }
+    return count;
+  }
+
+  // Returns the head's logit for a sample with no alteration.
+  float update_resting_values() {
+    resting_cue_ = has_tfs() ? unit::tanh(splat(*parameters(slots_.cue_bias))).data()[0] : 0;
+    const float per_regulator = tf_scale() * resting_cue_;
+    const float* bias = parameters(slots_.bias);
+    const float* head = head_weights();
+    Tile logit = splat(0);
+    for (int t = 0; t * kTileSamples < block_.width; ++t) {
+      const Tile unaltered = unit::tanh(load(bias + t * kTileSamples));
+      const Tile resting = regulator_count_.tiles()[t] * per_regulator + unaltered;
+      put(unaltered_.tiles()[t], unaltered);
+      put(resting_.tiles()[t], resting);
+      logit += resting * load(head + t * kTileSamples);
+    }
+    return block_.has_head() ? total(logit) + *parameters(slots_.head_bias) : 0;
+  }
+
+  // tanh of the channel mix of each cell of the batch, in order. `shared` weights are one set for all features.
+  template <bool shared>
+  void mix_channels(const Inputs& inputs, const float* weight, const float* bias, Floats& activations) const {
+    std::size_t count = 0;
+    for (int i = 0; i < batch().size; ++i) {
+      const Inputs::Sample x = inputs.sample(batch().rows[i]);
+      activations.grow_to(count + x.cell_count);
+      float* sums = activations.data() + count;
+      for (int c = 0; c < x.cell_count; ++c) {
+        sums[c] = bias[shared ? 0 : x.features[c]];
+      }
+      for (int e = 0; e < x.entry_count; ++e) {
+        const Inputs::Entry entry = x.entries[e];
+        sums[entry.cell] += weight[shared ? entry.column % inputs.channels() : entry.column] * entry.value;
+      }
+      count += x.cell_count;
+    }
+    Tile* tiles = activations.tiles();
+    for (std::size_t t = 0; t < tiles_for(count); ++t) {
+      put(tiles[t], unit::tanh(tiles[t]));
+    }
+  }
+
+  void activate_cells() {
+    mix_channels<false>(inputs_, parameters(slots_.weight), parameters(slots_.bias), cells_);
+    mix_channels<true>(tf_inputs_, parameters(slots_.cue_weight), parameters(slots_.cue_bias), cues_);
+  }
+
+  void write_resting_values(int tile) {
+    const std::uint32_t* bits = kept(tile);
+    const float* resting = resting_.data();
+    const float scale = kept_scale();
+    Tile* values = values_[tile];
+    for (int gene = 0, end = stored_; gene < end; ++gene) {
+      put(values[gene], where_set(bits[gene], splat(resting[gene] * scale)));
+    }
+  }
+
+  // Returns the change in the head's logit.
+  float add_changes(int tile, int lane, Cursor& cursor) {
+    const std::uint32_t* bits = kept(tile);
+    const float* head = head_weights();
+    const float* unaltered = unaltered_.data();
+    const std::array<float, 2> scale{0, kept_scale()};
+    const int stored = stored_;
+    float* values = values_[tile]->data() + lane;
+    // Genes that are not stored share one spare tile, which is cheaper than a branch.
+    const auto change_gene = [&](int gene, float change) {
+      const int at = std::min(gene, stored);
+      values[at * kTileSamples] += change * scale[(bits[at] >> lane) & 1U];
+      return head[gene] * change;
+    };
+
+    float logit = 0;
+    const Inputs::Sample x = inputs_.sample(batch().row(tile, lane));
+    for (int c = 0; c < x.cell_count; ++c) {
+      logit += change_gene(x.features[c], cursor.cells[c] - unaltered[x.features[c]]);
+    }
+    const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
+    for (int c = 0; c < tfs.cell_count; ++c) {
+      const float change = tf_scale() * (cursor.cues[c] - resting_cue_);
+      for (int e = targets_.start[tfs.features[c]], end = targets_.start[tfs.features[c] + 1]; e < end; ++e) {
+        logit += change_gene(targets_.other[e], change);
+      }
+    }
+    cursor = {cursor.cells + x.cell_count, cursor.cues + tfs.cell_count};
+    return logit;
+  }
+
+  // Also adds each gene's gradient, summed over the samples, to totals_. The head's part is left out of both.
+  void replace_values_by_gradients(int tile) {
+    const std::uint32_t* bits = kept(tile);
+    const float scale = kept_scale();
+    Tile* values = values_[tile];
+    Vec* folded = gene_sums_.vectors();
+    for (int first = 0; first < stored_; first += kRun) {
+      const Run genes = run_from(first, stored_);
+      pull_from_readers(tile, genes, pulled_);
+      for (int i = 0; i < genes.size(); ++i) {
+        const Tile at_gene = where_set(bits[first + i], pulled_[i] * scale);
+        put(values[first + i], at_gene);
+        folded[i] = fold(at_gene);
+      }
+      gene_sums_.add_to(totals_.data() + first, genes.size());
+    }
+    put(values[stored_], splat(0));
+  }
+
+  // Adds how a sample's gradients differ from those of a sample with no alteration.
+  void changes_backward(int tile, int lane, float at_logit, Cursor& cursor) {
+    const float* head = head_weights();
+    const float* unaltered = unaltered_.data();
+    const float* at_values = values_[tile]->data() + lane;
+    const int stored = stored_;
+    float* at_head = head_gradient();
+    const auto gradient_at = [&](int gene, float change) {
+      const float at_gene = at_values[std::min(gene, stored) * kTileSamples] + at_logit * head[gene];
+      at_head[gene] += at_logit * change;
+      return at_gene;
+    };
+
+    const Inputs::Sample x = inputs_.sample(batch().row(tile, lane));
+    float* at_bias = gradient(slots_.bias);
+    for (int c = 0; c < x.cell_count; ++c) {
+      const int gene = x.features[c];
+      const float altered = cursor.cells[c];
+      const float rest = unaltered[gene];
+      const float at_gene = gradient_at(gene, altered - rest);
+      cursor.cells[c] = tanh_backward(altered, at_gene);
+      at_bias[gene] += cursor.cells[c] - tanh_backward(rest, at_gene);
+    }
+    float* at_weight = gradient(slots_.weight);
+    for (int e = 0; e < x.entry_count; ++e) {
+      at_weight[x.entries[e].column] += cursor.cells[x.entries[e].cell] * x.entries[e].value;
+    }
+
+    const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
+    for (int c = 0; c < tfs.cell_count; ++c) {
+      const float cue = cursor.cues[c];
+      const float change = tf_scale() * (cue - resting_cue_);
+      float at_targets = 0;
+      for (int e = targets_.start[tfs.features[c]], end = targets_.start[tfs.features[c] + 1]; e < end; ++e) {
+        at_targets += gradient_at(targets_.other[e], change);
+      }
+      cursor.cues[c] = cue_backward(cue, at_targets);
+      cue_backward(resting_cue_, -at_targets);
+    }
+    for (int e = 0; e < tfs.entry_count; ++e) {
+      const Inputs::Entry entry = tfs.entries[e];
+      gradient(slots_.cue_weight)[entry.column % inputs_.channels()] += cursor.cues[entry.cell] * entry.value;
+    }
+    cursor = {cursor.cells + x.cell_count, cursor.cues + tfs.cell_count};
+  }
+
+  TFGATENET_INLINE static float tanh_backward(float output, float gradient) {
+    return unit::activate_backward<Activation::tanh>(output, gradient);
+  }
+
+  // Takes the gradient at a cue's targets to the shared parameters, and returns the gradient before the cue's tanh.
+  float cue_backward(float cue, float at_targets) {
+    const float before = tanh_backward(cue, at_targets * tf_scale());
+    *gradient(slots_.tf_scale) += cue * at_targets;
+    *gradient(slots_.cue_bias) += before;
+    return before;
+  }
+
+  // The gradients as if no sample had an alteration.
+  void resting_values_backward(float at_logits) {
+    const float* head = head_weights();
+    float* at_head = head_gradient();
+    float* at_bias = gradient(slots_.bias);
+    Tile at_targets = splat(0);
+    for (int t = 0, first = 0; first < block_.width; ++t, first += kTileSamples) {
+      const Tile at_genes = load(head + first) * at_logits + totals_.tiles()[t];
+      store(at_head + first, resting_.tiles()[t] * at_logits + load(at_head + first));
+      store(at_bias + first,
+            unit::activate_backward<Activation::tanh>(unaltered_.tiles()[t], at_genes) + load(at_bias + first));
+      at_targets += at_genes * regulator_count_.tiles()[t];
+    }
+    if (block_.has_head()) {
+      *gradient(slots_.head_bias) += at_logits;
+    }
+    if (has_tfs()) {
+      cue_backward(resting_cue_, total(at_targets));
+    }
+  }
+
+  const Inputs& inputs_;
+  Adjacency targets_;
+  Inputs tf_inputs_;
+  int stored_;
+  Floats regulator_count_;
+  Floats unaltered_;  // tanh(bias)
+  Floats resting_;    // That, plus the cues of the gene's regulators when none is altered.
+  Floats totals_;
+  Floats no_head_{block_.has_head() ? 0U : static_cast<std::size_t>(block_.width)};
+  Floats cells_;  // Activations; after backward(), the gradients before them.
+  Floats cues_;
+  float resting_cue_ = 0;
+  UnitTiles values_;
+  LaneSums gene_sums_{kRun};
+  Tile pulled_[kRun] = {};
+};
+
+}  // namespace tfgatenet::TFGATENET_ISA

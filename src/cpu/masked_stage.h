@@ -1,0 +1,185 @@
+#pragma once
+
+#include "cpu/unit_stage.h"
+
+namespace tfgatenet::TFGATENET_ISA {
+
+// A linear layer along edges. With a gate, the weighted sum and the gate's plain sum share one walk over the edges.
+template <bool gated>
+class MaskedStage final : public UnitStage {
+ public:
+  MaskedStage(Workspace& workspace, int index)
+      : UnitStage(workspace, index),
+        incoming_(group_edges(block_.edges.to, block_.edges.from, block_.width)),
+        outgoing_(group_edges(block_.edges.from, block_.edges.to, input_width(0))),
+        sums_(kSums * block_.width),
+        gates_(gated ? block_.width : 0),
+        edge_sums_(most_edges_in_a_run()) {
+    for (int u = 0; gated && u < block_.width; ++u) {
+      plain_scale_.push_back(1 / (graph().gate.temperature * static_cast<float>(std::max(incoming_.degree(u), 1))));
+    }
+  }
+
+  void forward() override {
+    begin_forward();
+    sums_.grow_to(batch().tiles());
+    gates_.grow_to(batch().tiles());
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      for (int first = 0; first < block_.width; first += kRun) {
+        const Run units = run_from(first, block_.width);
+        sum_inputs(tile, units);
+        if constexpr (gated) {
+          apply_gates(tile, units);
+        }
+        publish(tile, units);
+      }
+    }
+  }
+
+  void backward() override {
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      for (int first = 0; first < block_.width; first += kRun) {
+        const Run units = run_from(first, block_.width);
+        if constexpr (gated) {
+          collect(tile, units, collected_);
+          gates_backward(tile, units);
+        } else {
+          collect(tile, units, sums_[tile] + first);
+        }
+        if (block_.biased) {
+          const Tile* deltas = sums_[tile] + kSums * first;
+          Vec* folded = unit_sums_.vectors();
+          for (int i = 0; i < units.size(); ++i) {
+            folded[i] = fold(deltas[kSums * i]);
+          }
+          unit_sums_.add_to(gradient(slots_.bias) + first, units.size());
+        }
+      }
+    }
+  }
+
+  void pull(int /*slot*/, int tile, Run units, Tile* sums) override {
+    if (sums == nullptr) {
+      pull_edges<false>(tile, units, sums);
+    } else {
+      pull_edges<true>(tile, units, sums);
+    }
+  }
+
+ private:
+  static constexpr int kSums = gated ? 2 : 1;
+
+  int most_edges_in_a_run() const {
+    int most = 0;
+    for (int first = 0; first < input_width(0); first += kRun) {
+      most = std::max(most, outgoing_.start[run_from(first, input_width(0)).end] - outgoing_.start[first]);
+    }
+    return most;
+  }
+
+  void sum_inputs(int tile, Run units) {
+    const Tile* below = input(0, tile);
+    const float* weight = parameters(slots_.weight);
+    const float* bias = block_.biased ? parameters(slots_.bias) : nullptr;
+    const int* start = incoming_.start.data();
+    const int* source = incoming_.other.data();
+    const int* edge = incoming_.edge.data();
+    Tile* out = gated ? sums_[tile] : values_[tile];
+    for (int u = units.first; u < units.end; ++u) {
+      Tile weighted = splat(bias != nullptr ? bias[u] : 0);
+      Tile plain = splat(0);
+      for (int e = start[u], end = start[u + 1]; e < end; ++e) {
+        const Tile& h = below[source[e]];
+        weighted += h * weight[edge[e]];
+        plain += h;
+      }
+      put(out[kSums * u], weighted);
+      if constexpr (gated) {
+        put(out[kSums * u + 1], plain);
+      }
+    }
+  }
+
+  void apply_gates(int tile, Run units) {
+    const float* scale = parameters(slots_.gate_scale);
+    const float* shift = parameters(slots_.gate_shift);
+    const float* plain_scale = plain_scale_.data();
+    const float sharpness = 1 / graph().gate.temperature;
+    const Tile* sums = sums_[tile];
+    Tile* gates = gates_[tile];
+    Tile* values = values_[tile];
+    for (int u = units.first; u < units.end; ++u) {
+      const Tile gate = unit::sigmoid(sums[2 * u + 1] * (scale[u] * plain_scale[u]) + shift[u] * sharpness);
+      put(gates[u], gate);
+      put(values[u], gate * sums[2 * u]);
+    }
+  }
+
+  // Replaces the two sums of each unit by the gradients at them.
+  void gates_backward(int tile, Run units) {
+    const GateSettings settings = graph().gate;
+    const float* scale = parameters(slots_.gate_scale);
+    const float* shift = parameters(slots_.gate_shift);
+    const float* plain_scale = plain_scale_.data();
+    const float sharpness = 1 / settings.temperature;
+    const float gate_count = static_cast<float>(batch().size) * static_cast<float>(block_.width);
+    const Tile share = first_lanes(batch().samples_in(tile)) / gate_count;
+    const Tile* gates = gates_[tile];
+    Tile* sums = sums_[tile];
+    Vec* at_scale = scale_sums_.vectors();
+    Vec* at_shift = unit_sums_.vectors();
+    for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
+      Tile& weighted = sums[2 * u];
+      Tile& plain = sums[2 * u + 1];
+      const float slope = scale[u] * plain_scale[u];
+      const Tile logit = plain * slope + shift[u] * sharpness;
+      const Tile at_logit = unit::gate_backward(gates[u], logit, weighted, collected_[i], share, settings);
+      at_scale[i] = fold(at_logit * plain) * plain_scale[u];
+      at_shift[i] = fold(at_logit) * sharpness;
+      put(plain, at_logit * slope);
+      put(weighted, collected_[i] * gates[u]);
+    }
+    scale_sums_.add_to(gradient(slots_.gate_scale) + units.first, units.size());
+    unit_sums_.add_to(gradient(slots_.gate_shift) + units.first, units.size());
+  }
+
+  template <bool to_input>
+  void pull_edges(int tile, Run units, Tile* sums) {
+    const Tile* below = input(0, tile);
+    const Tile* deltas = sums_[tile];
+    const float* weight = parameters(slots_.weight);
+    const int* start = outgoing_.start.data();
+    const int* target = outgoing_.other.data();
+    Vec* products = edge_sums_.vectors();
+    for (int u = units.first; u < units.end; ++u) {
+      const Tile h = below[u] * 1.0F;
+      Tile sum = to_input ? sums[u - units.first] * 1.0F : splat(0);
+      for (int e = start[u], end = start[u + 1]; e < end; ++e) {
+        const Tile* delta = deltas + kSums * target[e];
+        const Tile at_weighted = delta[0] * 1.0F;
+        if constexpr (gated) {
+          sum += at_weighted * weight[e] + delta[1];
+        } else {
+          sum += at_weighted * weight[e];
+        }
+        *products++ = fold(h * at_weighted);
+      }
+      if constexpr (to_input) {
+        put(sums[u - units.first], sum);
+      }
+    }
+    edge_sums_.add_to(gradient(slots_.weight) + start[units.first], start[units.end] - start[units.first]);
+  }
+
+  Adjacency incoming_;
+  Adjacency outgoing_;
+  std::vector<float> plain_scale_;  // 1 / (in-degree * temperature)
+  UnitTiles sums_;                  // Each unit's weighted and plain sum; after backward(), the gradients at them.
+  UnitTiles gates_;
+  LaneSums edge_sums_;
+  LaneSums unit_sums_{kRun};
+  LaneSums scale_sums_{kRun};
+  Tile collected_[kRun] = {};
+};
+
+}  // namespace tfgatenet::TFGATENET_ISA

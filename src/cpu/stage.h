@@ -1,0 +1,127 @@
+#pragma once
+
+#include "cpu/lane_sums.h"
+#include "cpu/tile.h"
+
+namespace tfgatenet::TFGATENET_ISA {
+
+// Stages work through their units in runs this long, so that the passes over a run find it in the first-level cache.
+constexpr int kRun = 32;
+
+struct Run {
+  int first;
+  int end;
+
+  int size() const { return end - first; }
+};
+
+inline Run run_from(int first, int units) { return {first, std::min(first + kRun, units)}; }
+
+// What the stages of one engine share.
+struct Workspace {
+  explicit Workspace(const Problem& problem)
+      : problem(problem), parameters(problem.network.size()), gradient(problem.network.size()) {}
+
+  const Problem& problem;
+  Floats parameters;
+  Floats gradient;  // Stages add to it.
+  Batch batch;
+  HeadValues logits;
+  HeadValues logit_gradient;
+};
+
+// One block of the graph at work. Gradients are pulled, not pushed: a stage asks its readers for the gradient at a run
+// of its units and uses it at once, so that no layer of gradients travels through memory.
+class Stage {
+ public:
+  Stage(Workspace& workspace, int index)
+      : workspace_(workspace),
+        block_(workspace.problem.network.graph().blocks[index]),
+        slots_(workspace.problem.network.slots(index)),
+        index_(index) {
+    const std::vector<Block>& blocks = workspace.problem.network.graph().blocks;
+    for (int earlier = 0; earlier < index; ++earlier) {
+      head_ += blocks[earlier].has_head() ? 1 : 0;
+    }
+  }
+  virtual ~Stage() = default;
+
+  virtual void forward() = 0;
+  virtual void backward() = 0;
+
+  // What readers see, after dropout.
+  virtual const Tile* output(int tile) const = 0;
+
+  // Adds the gradient at `units` of input number `slot` to sums[0] onwards, and that of the weights on their edges to
+  // the workspace. `sums` is null if the input has no use for it. Called after backward(), once for each unit.
+  virtual void pull(int /*slot*/, int /*tile*/, Run /*units*/, Tile* /*sums*/) {}
+
+  void read(Stage& input) {
+    input.readers_.push_back({this, static_cast<int>(inputs_.size())});
+    inputs_.push_back(&input);
+  }
+
+ protected:
+  const Batch& batch() const { return workspace_.batch; }
+  const Graph& graph() const { return workspace_.problem.network.graph(); }
+  const Tile* input(int slot, int tile) const { return inputs_[slot]->output(tile); }
+  int input_width(int slot) const { return graph().blocks[block_.inputs[slot]].width; }
+  float* parameters(std::size_t offset) const { return workspace_.parameters.data() + offset; }
+  float* gradient(std::size_t offset) const { return workspace_.gradient.data() + offset; }
+  float* logits(int tile) const { return workspace_.logits.head(head_) + tile * kTileSamples; }
+  const float* logit_gradient(int tile) const { return workspace_.logit_gradient.head(head_) + tile * kTileSamples; }
+
+  bool dropping() const { return batch().training && block_.dropout > 0; }
+  float kept_scale() const { return dropping() ? 1 / (1 - block_.dropout) : 1; }
+  const std::uint32_t* kept(int tile) const { return kept_.data() + kept_stride_ * tile; }
+
+  // For each of the first `units`, which samples keep it.
+  void draw_dropout(int units) {
+    kept_stride_ = tiles_for(units) * kTileSamples;
+    kept_.resize(kept_stride_ * batch().tiles());
+    if (!dropping()) {
+      std::fill(kept_.begin(), kept_.end(), ~0U);
+      return;
+    }
+    const std::uint32_t threshold = keep_threshold(block_.dropout);
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      const std::uint64_t key = batch().dropout_key(index_, tile);
+      std::uint32_t* words = kept_.data() + kept_stride_ * tile;
+      for (int first = 0; first < units; first += kLanes) {
+        const Words bits = unit::keep_bits(lane_indices() + first, key, threshold);
+        std::memcpy(words + first, &bits, sizeof bits);
+      }
+    }
+  }
+
+  // Sets sums[0] onwards to the gradient at the output, after dropout, of `units`.
+  void pull_from_readers(int tile, Run units, Tile* sums) {
+    if (sums != nullptr) {
+      for (int i = 0; i < units.size(); ++i) {
+        put(sums[i], splat(0));
+      }
+    }
+    for (const Reader& reader : readers_) {
+      reader.stage->pull(reader.slot, tile, units, sums);
+    }
+  }
+
+  Workspace& workspace_;
+  const Block& block_;
+  const Slots& slots_;
+
+ private:
+  struct Reader {
+    Stage* stage;
+    int slot;
+  };
+
+  int index_;
+  int head_ = 0;
+  std::vector<const Stage*> inputs_;
+  std::vector<Reader> readers_;
+  std::vector<std::uint32_t> kept_;
+  std::size_t kept_stride_ = 0;
+};
+
+}  // namespace tfgatenet::TFGATENET_ISA

@@ -1,0 +1,151 @@
+#pragma once
+
+#include "cpu/dense_stage.h"
+#include "cpu/feature_stage.h"
+#include "cpu/fusion_stages.h"
+#include "cpu/gene_stage.h"
+#include "cpu/masked_stage.h"
+#include "cpu/normalise_stage.h"
+
+namespace tfgatenet::TFGATENET_ISA {
+
+// The CPU engine: a stage for each block, and Adam over the flat parameter array.
+class TileEngine final : public Engine {
+ public:
+  explicit TileEngine(const Problem& problem)
+      : network_(problem.network),
+        heads_(static_cast<int>(network_.graph().head_weights().size())),
+        workspace_(problem) {
+    for (const Block& block : network_.graph().blocks) {
+      stages_.push_back(make_stage(block, static_cast<int>(stages_.size())));
+      for (const int input : block.inputs) {
+        stages_.back()->read(*stages_[input]);
+      }
+    }
+  }
+
+  void set_parameters(const std::vector<float>& parameters) override {
+    if (parameters.size() != network_.size()) {
+      throw std::invalid_argument("The parameters do not fit the network.");
+    }
+    std::copy(parameters.begin(), parameters.end(), workspace_.parameters.data());
+  }
+
+  std::vector<float> parameters() const override {
+    return {workspace_.parameters.data(), workspace_.parameters.data() + network_.size()};
+  }
+
+  double train(const EpochPlan& plan, const Loss& loss, const StopFlag& stop) override {
+    double sum = 0;
+    double samples = 0;
+    for (const Batch& batch : plan.batches) {
+      if (stop) {
+        break;
+      }
+      sum += add_gradient(batch, loss) * batch.size;
+      samples += batch.size;
+      step(plan.rate);
+    }
+    return sum / std::max(samples, 1.0);
+  }
+
+  std::vector<float> gradient(const Batch& batch, const Loss& loss) override {
+    add_gradient(batch, loss);
+    std::vector<float> result(workspace_.gradient.data(), workspace_.gradient.data() + network_.size());
+    std::fill_n(workspace_.gradient.data(), network_.size(), 0.0F);
+    return result;
+  }
+
+  HeadValues logits(const std::vector<int>& rows, const StopFlag& stop) override {
+    const int count = static_cast<int>(rows.size());
+    HeadValues result;
+    result.reset(heads_, count);
+    for (int first = 0; first < count && !stop; first += kTileSamples) {
+      const int size = std::min(kTileSamples, count - first);
+      forward({&rows[first], size});
+      for (int head = 0; head < heads_; ++head) {
+        std::copy_n(workspace_.logits.head(head), size, result.head(head) + first);
+      }
+    }
+    return result;
+  }
+
+ private:
+  std::unique_ptr<Stage> make_stage(const Block& block, int index) {
+    switch (block.kind) {
+      case BlockKind::genes:
+        return std::make_unique<GeneStage>(workspace_, index);
+      case BlockKind::features:
+        return std::make_unique<FeatureStage>(workspace_, index);
+      case BlockKind::masked:
+        if (block.gated) {
+          return std::make_unique<MaskedStage<true>>(workspace_, index);
+        }
+        return std::make_unique<MaskedStage<false>>(workspace_, index);
+      case BlockKind::dense:
+        return std::make_unique<DenseStage>(workspace_, index);
+      case BlockKind::normalise:
+        return std::make_unique<NormaliseStage>(workspace_, index);
+      case BlockKind::join:
+        return std::make_unique<JoinStage>(workspace_, index);
+      case BlockKind::blend:
+        return std::make_unique<BlendStage>(workspace_, index);
+      case BlockKind::attend:
+        return std::make_unique<AttendStage>(workspace_, index);
+    }
+    throw std::invalid_argument("Unknown kind of block.");
+  }
+
+  void forward(const Batch& batch) {
+    workspace_.batch = batch;
+    workspace_.logits.reset(heads_, batch.size);
+    for (const std::unique_ptr<Stage>& stage : stages_) {
+      stage->forward();
+    }
+  }
+
+  // Returns the loss.
+  double add_gradient(const Batch& batch, const Loss& loss) {
+    forward(batch);
+    const double value = loss.evaluate(batch.rows, workspace_.logits, workspace_.logit_gradient);
+    for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
+      (*stage)->backward();
+    }
+    return value;
+  }
+
+  // Also clears the gradient, while it is in the cache.
+  void step(float rate) {
+    first_moment_.grow_to(network_.size());
+    second_moment_.grow_to(network_.size());
+    ++steps_;
+    const double second_correction = std::sqrt(1 - std::pow(unit::kAdamSecondDecay, steps_));
+    const auto corrected = static_cast<float>(rate * second_correction / (1 - std::pow(unit::kAdamFirstDecay, steps_)));
+    const auto epsilon = static_cast<float>(unit::kAdamEpsilon * second_correction);
+    Tile* values = workspace_.parameters.tiles();
+    Tile* gradient = workspace_.gradient.tiles();
+    Tile* first = first_moment_.tiles();
+    Tile* second = second_moment_.tiles();
+    for (const Tensor& tensor : network_.tensors()) {
+      const float decay = tensor.decay;
+      const std::size_t end = tensor.trained ? tiles_for(tensor.offset + tensor.size) : 0;
+      for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
+        const unit::Adam<Tile> next = unit::adam(values[t], first[t], second[t], gradient[t], decay, corrected, epsilon);
+        put(values[t], next.value);
+        put(first[t], next.first);
+        put(second[t], next.second);
+        put(gradient[t], splat(0));
+      }
+    }
+  }
+
+  const Network& network_;
+  int heads_;
+  Workspace workspace_;
+  std::vector<std::unique_ptr<Stage>> stages_;
+  Floats first_moment_;
+  Floats second_moment_;
+  int steps_ = 0;
+};
+
+}  // namespace tfgatenet::TFGATENET_ISA
