@@ -1,6 +1,6 @@
 #' @keywords internal
 #' @importFrom rlang %||% .data caller_env
-#' @importFrom Rcpp loadModule
+#' @importFrom Rcpp Module
 #' @useDynLib tfgatenet, .registration = TRUE
 "_PACKAGE"
 
