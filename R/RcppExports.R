@@ -5,7 +5,39 @@ resampled_metrics <- function(probabilities, labels, patients, threshold, resamp
     .Call(`_tfgatenet_resampled_metrics`, probabilities, labels, patients, threshold, resamples, seed)
 }
 
+summarise_channel <- function(channel, group, groups, features) {
+    .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
+}
+
+count_numbers <- function(x) {
+    .Call(`_tfgatenet_count_numbers`, x)
+}
+
+nonzero_cells <- function(x, rows, columns) {
+    .Call(`_tfgatenet_nonzero_cells`, x, rows, columns)
+}
+
 instruction_sets <- function() {
     .Call(`_tfgatenet_instruction_sets`)
+}
+
+scan_lines <- function(file, n) {
+    .Call(`_tfgatenet_scan_lines`, file, n)
+}
+
+scan_rows <- function(file, delimiter, comments, skip, n) {
+    .Call(`_tfgatenet_scan_rows`, file, delimiter, comments, skip, n)
+}
+
+scan_table <- function(file, header, columns, background) {
+    .Call(`_tfgatenet_scan_table`, file, header, columns, background)
+}
+
+scan_numbers <- function(cells) {
+    .Call(`_tfgatenet_scan_numbers`, cells)
+}
+
+count_shapes <- function(shapes) {
+    .Call(`_tfgatenet_count_shapes`, shapes)
 }
 

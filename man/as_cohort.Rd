@@ -27,10 +27,14 @@ as_cohort(x, outcome = NULL, levels = NULL, ...)
 \code{deletion} (0 or 1). They may be dense or sparse. Rows and columns are joined by name, never by order. A gene that
 a matrix lacks, and an \code{NA} cell, count as not measured.
 \item One matrix, samples by metabolites.
+\item A data frame of metabolites, whose columns have the roles that \code{\link[=read_cohort]{read_cohort()}} describes. Factors, dates and
+logical columns are never features, and row names that are not row numbers serve as ids.
+\item A SummarizedExperiment or MultiAssayExperiment: see \code{\link[=as_summarized_experiment]{as_summarized_experiment()}}.
 \item A cohort, to give it another outcome.
 }}
 
-\item{outcome}{A value for each sample, joined by name if it has names; or the name of a column of \code{samples}.
+\item{outcome}{A value for each sample, joined by name if it has names; or the name of a column of \code{x} or
+\code{samples}.
 A cohort without an outcome can be predicted.}
 
 \item{levels}{The outcome's values to keep, reference first. Other samples stay, with outcome \code{NA}. Not needed for a
@@ -41,6 +45,8 @@ factor, or when one of two values is a control word such as \code{control}, \cod
 \item{samples}{A data frame with a \code{sample} column and any of \code{patient}, \code{study}, \code{split} and clinical columns.}
 
 \item{exome}{\code{TRUE} if all genes were sequenced, so that a gene absent from \code{mutation} is unaltered.}
+
+\item{features_in, clinical}{As in \code{\link[=read_cohort]{read_cohort()}}.}
 }
 \value{
 A cohort. See \code{\link[=sample_table]{sample_table()}} for its accessors.

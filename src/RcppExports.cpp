@@ -26,6 +26,41 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// summarise_channel
+Rcpp::List summarise_channel(const Rcpp::List& channel, const Rcpp::IntegerVector& group, int groups, int features);
+RcppExport SEXP _tfgatenet_summarise_channel(SEXP channelSEXP, SEXP groupSEXP, SEXP groupsSEXP, SEXP featuresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type channel(channelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type features(featuresSEXP);
+    rcpp_result_gen = Rcpp::wrap(summarise_channel(channel, group, groups, features));
+    return rcpp_result_gen;
+END_RCPP
+}
+// count_numbers
+Rcpp::IntegerVector count_numbers(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _tfgatenet_count_numbers(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_numbers(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// nonzero_cells
+Rcpp::List nonzero_cells(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns);
+RcppExport SEXP _tfgatenet_nonzero_cells(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(nonzero_cells(x, rows, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // instruction_sets
 std::vector<std::string> instruction_sets();
 RcppExport SEXP _tfgatenet_instruction_sets() {
@@ -35,12 +70,78 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// scan_lines
+Rcpp::CharacterVector scan_lines(const Rcpp::List& file, double n);
+RcppExport SEXP _tfgatenet_scan_lines(SEXP fileSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type file(fileSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(scan_lines(file, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// scan_rows
+Rcpp::List scan_rows(const Rcpp::List& file, char delimiter, bool comments, int skip, double n);
+RcppExport SEXP _tfgatenet_scan_rows(SEXP fileSEXP, SEXP delimiterSEXP, SEXP commentsSEXP, SEXP skipSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type file(fileSEXP);
+    Rcpp::traits::input_parameter< char >::type delimiter(delimiterSEXP);
+    Rcpp::traits::input_parameter< bool >::type comments(commentsSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(scan_rows(file, delimiter, comments, skip, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// scan_table
+Rcpp::List scan_table(const Rcpp::List& file, const Rcpp::List& header, const Rcpp::List& columns, const std::vector<int>& background);
+RcppExport SEXP _tfgatenet_scan_table(SEXP fileSEXP, SEXP headerSEXP, SEXP columnsSEXP, SEXP backgroundSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type file(fileSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type header(headerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type background(backgroundSEXP);
+    rcpp_result_gen = Rcpp::wrap(scan_table(file, header, columns, background));
+    return rcpp_result_gen;
+END_RCPP
+}
+// scan_numbers
+Rcpp::List scan_numbers(const Rcpp::CharacterVector& cells);
+RcppExport SEXP _tfgatenet_scan_numbers(SEXP cellsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type cells(cellsSEXP);
+    rcpp_result_gen = Rcpp::wrap(scan_numbers(cells));
+    return rcpp_result_gen;
+END_RCPP
+}
+// count_shapes
+std::vector<double> count_shapes(const Rcpp::RawVector& shapes);
+RcppExport SEXP _tfgatenet_count_shapes(SEXP shapesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type shapes(shapesSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_shapes(shapes));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 RcppExport SEXP _rcpp_module_boot_core();
 
 static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_resampled_metrics", (DL_FUNC) &_tfgatenet_resampled_metrics, 6},
+    {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
+    {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
+    {"_tfgatenet_nonzero_cells", (DL_FUNC) &_tfgatenet_nonzero_cells, 3},
     {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
+    {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
+    {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},
+    {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},
+    {"_tfgatenet_scan_numbers", (DL_FUNC) &_tfgatenet_scan_numbers, 1},
+    {"_tfgatenet_count_shapes", (DL_FUNC) &_tfgatenet_count_shapes, 1},
     {"_rcpp_module_boot_core", (DL_FUNC) &_rcpp_module_boot_core, 0},
     {NULL, NULL, 0}
 };
