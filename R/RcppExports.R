@@ -2,22 +2,22 @@
 # Generator token: 10BE3573-1514-4C36-9D1C-5A225CD40393
 
 scan_lines <- function(file, n) {
-    .Call('_tfgatenet_scan_lines', PACKAGE = 'tfgatenet', file, n)
+    .Call(`_tfgatenet_scan_lines`, file, n)
 }
 
 scan_rows <- function(file, delimiter, comments, skip, n) {
-    .Call('_tfgatenet_scan_rows', PACKAGE = 'tfgatenet', file, delimiter, comments, skip, n)
+    .Call(`_tfgatenet_scan_rows`, file, delimiter, comments, skip, n)
 }
 
 scan_table <- function(file, header, columns, background) {
-    .Call('_tfgatenet_scan_table', PACKAGE = 'tfgatenet', file, header, columns, background)
+    .Call(`_tfgatenet_scan_table`, file, header, columns, background)
 }
 
 scan_numbers <- function(cells) {
-    .Call('_tfgatenet_scan_numbers', PACKAGE = 'tfgatenet', cells)
+    .Call(`_tfgatenet_scan_numbers`, cells)
 }
 
 count_shapes <- function(shapes) {
-    .Call('_tfgatenet_count_shapes', PACKAGE = 'tfgatenet', shapes)
+    .Call(`_tfgatenet_count_shapes`, shapes)
 }
 

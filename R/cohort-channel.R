@@ -11,8 +11,9 @@ new_channel <- function(sample, feature, value, panel, panels) {
 
 # `covers` names the features that an assay measured, in the cohort or not. NULL stands for all genes, as on an exome.
 # A panel that is not `defined` is known by its id alone, so that `covers` is only an upper bound.
-new_panel <- function(covers, id = NA_character_, defined = TRUE) {
-  list(covers = covers, id = id, defined = defined)
+# `assumed` are the features that a defined panel covers only because no definition lists them.
+new_panel <- function(covers, id = NA_character_, defined = TRUE, assumed = character()) {
+  list(covers = covers, id = id, defined = defined, assumed = assumed)
 }
 
 panel_covers <- function(panel, features) {

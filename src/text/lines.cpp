@@ -58,10 +58,15 @@ bool LineReader::refill() {
     begin_ = 0;
   }
   check_row_size(end_);
-  if (buffer_.size() < end_ + chunk_bytes) {
-    buffer_.resize(end_ + chunk_bytes);
+  if (buffer_.size() <= end_ + chunk_bytes) {
+    buffer_.resize(end_ + chunk_bytes + 1);
   }
-  const int size = gzread(file_.get(), buffer_.data() + end_, chunk_bytes);
+  char* const chunk = buffer_.data() + end_;
+  int size = gzread(file_.get(), chunk, chunk_bytes);
+  // What a CR means depends on the next byte.
+  if (size > 0 && chunk[size - 1] == '\r') {
+    size += gzread(file_.get(), chunk + size, 1);
+  }
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status != Z_OK) {
@@ -72,27 +77,27 @@ bool LineReader::refill() {
   if (bytes_left_ < 0) {
     throw std::runtime_error("unpacks to more than the size limit");
   }
-  end_ += normalise(buffer_.data() + end_, static_cast<std::size_t>(size));
+  end_ += normalise(chunk, static_cast<std::size_t>(size));
   return size > 0;
 }
 
 // Turns every line end into LF, and NUL into the substitute. Returns the new size.
 std::size_t LineReader::normalise(char* chunk, std::size_t size) {
   const std::string_view bytes(chunk, size);
-  if (!after_return_ && bytes.find('\r') == std::string_view::npos && bytes.find('\0') == std::string_view::npos) {
+  has_line_feeds_ = has_line_feeds_ || bytes.find('\n') != std::string_view::npos;
+  if (bytes.find('\r') == std::string_view::npos && bytes.find('\0') == std::string_view::npos) {
     return size;
   }
   std::size_t kept = 0;
-  bool after_return = after_return_;
-  for (const char byte : bytes) {
-    if (byte == '\r') {
+  for (std::size_t at = 0; at < size; ++at) {
+    const char following = at + 1 < size ? chunk[at + 1] : '\0';
+    if (chunk[at] != '\r') {
+      chunk[kept++] = chunk[at] == '\0' ? substitute : chunk[at];
+    } else if (following != '\n' && !(following == '\t' && has_line_feeds_)) {
+      // Columns appended to a CRLF file leave a CR before a tab, which ends no line.
       chunk[kept++] = '\n';
-    } else if (byte != '\n' || !after_return) {
-      chunk[kept++] = byte == '\0' ? substitute : byte;
     }
-    after_return = byte == '\r';
   }
-  after_return_ = after_return;
   return kept;
 }
 

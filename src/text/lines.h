@@ -36,7 +36,7 @@ class LineReader {
   double bytes_left_;
   int number_ = 0;
   bool terminated_ = true;
-  bool after_return_ = false;
+  bool has_line_feeds_ = false;
 };
 
 // Throws if one line or row has grown past any real one.

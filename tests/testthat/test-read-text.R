@@ -16,6 +16,7 @@ test_that("a table saved in other ways gives the same cells", {
   expect_equal(read_cells("A title, in words\r\rid,note\r007, \"a b\",,\r1E5,"), clean)
   expect_equal(read_cells(gzip_bytes("\"id\"\tnote\n007\t\"a b\"\n1E5\n")), clean)
   expect_equal(read_cells(strrep("\"#id\"\tx\n", 2000), "id\tnote\n007\ta b\n#x\n1E5\n", comments = TRUE), clean)
+  expect_equal(read_cells("id\r\tnote\n007\r\ta b\n1E5\r\t\n"), clean)
   wide <- iconv("id\tnote\r\n007\ta b\r\n1E5\r\n", "UTF-8", "UTF-16", toRaw = TRUE)[[1]]
   expect_equal(read_cells(wide, encoding = "UTF-16"), clean)
 })

@@ -1,0 +1,78 @@
+#' Read a cBioPortal study
+#'
+#' Reads a study's sample and patient tables, mutations, discrete copy number and gene panels, in the portal's current
+#' or older layout. [provenance()] lists everything that was dropped on the way.
+#'
+#' @section Samples:
+#' A sample is kept if it is in the sample table and was profiled by every assay that the study has. It was sequenced
+#' if the `_sequenced` case list or the MAF's `#sequenced_samples` line names it, or the MAF has a row for it. Ids match
+#' exactly or, failing that, as TCGA barcodes of 15 characters.
+#'
+#' @section Channels:
+#' * `mutation` counts distinct somatic events. Germline, redacted and fusion rows do not count.
+#' * `amplification` is 1 for a copy number of +2, and `deletion` is 1 for -2 or -1.5.
+#' * `NA` is "not measured": a gene off the sample's panel, or one with no value in the copy-number table.
+#'
+#' @param path A study's folder, its `.tar.gz` or `.zip` archive, or its id, such as `"prad_mskcc_2017"`. A study given
+#'   by id is taken from the [data folder][data_folder], and downloaded if it is missing.
+#' @param outcome A column of the sample or patient table, in any letter case. By default the sample type, as `primary`
+#'   or `metastatic`.
+#' @param levels The outcome's values to keep, reference first. Other samples stay, with outcome `NA`.
+#' @param variants Which variant classes are dropped. `"pnet"` drops `Silent`, `Intron`, both UTRs, `RNA` and `lincRNA`,
+#'   as P-NET did. `"portal"` drops `Silent`, `Intron`, `IGR`, both UTRs and both flanks except TERT's promoter.
+#' @param exome Whether all genes were sequenced in the samples that have no gene panel, so that a gene with no record
+#'   is unaltered. By default, if their mutations name more than 2000 genes, which no panel has.
+#' @param panels Paths of panel definitions that the study lacks: files with a `stable_id` and a `gene_list` line.
+#' @param encoding The files' encoding, as [iconv()] names it.
+#' @return A cohort. See [sample_table()] for its accessors.
+#' @seealso [read_genomic()] for loose files.
+#' @examples
+#' read_cbioportal(system.file("extdata", "simulated_study", package = "tfgatenet"))
+#' @export
+read_cbioportal <- function(path, outcome = NULL, levels = NULL, variants = c("pnet", "portal"), exome = NULL,
+                            panels = NULL, encoding = "UTF-8") {
+  check_string(path)
+  options <- genomic_options(outcome, levels, rlang::arg_match(variants), exome)
+  study <- local_study(path, encoding)
+  genomic_cohort(study_inputs(study, panels), options)
+}
+
+# An open_study() with `open(name)`, which gives a text_file(). Its temporary files last until the frame `scope` ends.
+local_study <- function(path, encoding = "UTF-8", call = caller_env(), scope = parent.frame()) {
+  check_string(encoding, call = call)
+  force(scope)
+  study <- open_study(path, withr::local_tempdir(.local_envir = scope), call)
+  study$open <- function(name, path = study$locate(name)) text_file(path, encoding, name, call, scope)
+  study$call <- call
+  study
+}
+
+# What genomic_cohort() takes.
+study_inputs <- function(study, panels = NULL) {
+  meta <- read_meta_files(study, study$open)
+  found <- lapply(stats::setNames(nm = names(usual_study_files)), find_study_file, study, meta, study$call)
+  check_study_files(found, study)
+  files <- lapply(found, function(entry) if (!is.null(entry)) study$open(entry$name))
+  id <- c(stats::na.omit(meta$cancer_study_identifier), study$label)[1]
+  cases <- if (!is.null(files$mutations)) read_case_list(study, study$open)
+  assigned <- assigned_panels(files$panel_matrix, found, id)
+  definitions <- if (length(assigned) > 0) read_panel_definitions(study, panels)
+  descriptions <- stats::na.omit(unlist(lapply(found, `[[`, "meta"), use.names = FALSE))
+  used <- c(files[lengths(files) > 0], lapply(c(descriptions, cases$names), study$open), definitions$files)
+  list(
+    study = id, table = read_clinical_tables(files$samples, files$patients), mutations = files$mutations,
+    copy_number = files$copy_number, sequenced = cases$ids, assigned = assigned, definitions = definitions$genes,
+    provenance = text_provenance(used)
+  )
+}
+
+check_study_files <- function(found, study) {
+  lacks <- if (is.null(found$samples)) {
+    "no sample table, such as {.file data_clinical_sample.txt}"
+  } else if (is.null(found$mutations) && is.null(found$copy_number)) {
+    "neither mutations (a MAF) nor discrete copy number"
+  }
+  if (!is.null(lacks)) {
+    cli::cli_abort(paste0("The study {.val {study$label}} has ", lacks, "."), call = study$call)
+  }
+}

@@ -1,0 +1,116 @@
+# How genomic files name their columns, genes and samples. Files that sort after this one use its constants.
+
+symbol_keys <- c("hugosymbol", "genesymbol")
+entrez_keys <- c("entrezgeneid", "locusid", "geneid")
+sample_id_keys <- c("sampleid", "sample", "tumorsamplebarcode", "samples", "id")
+patient_id_keys <- c("patientid", "patient", "subjectid", "subject")
+
+column_key <- function(names) {
+  gsub("[ ._]", "", tolower(names))
+}
+
+# The header, with `at`: the position of the first name found for each of the `columns` that the file has. `required`
+# lists sets of `columns`, one of each of which is needed, under the names that the error uses.
+genomic_header <- function(file, columns, required) {
+  positions <- function(cells) {
+    keys <- column_key(cells)
+    at <- vapply(columns, function(wanted) stats::na.omit(match(wanted, keys))[1], 0L)
+    at[!is.na(at)]
+  }
+  has <- function(cells) {
+    found <- names(positions(cells))
+    vapply(required, function(set) any(set %in% found), TRUE)
+  }
+  header <- find_header(file, function(cells) all(has(cells)), comments = TRUE)
+  if (is.null(header)) {
+    nearest <- find_header(file, function(cells) any(has(cells)), comments = TRUE)
+    abort_file(file, "lacks the column{?s} {.field {absent}}.", envir = rlang::env(
+      absent = names(required)[!has(as.character(nearest$names))]
+    ))
+  }
+  header$at <- positions(header$names)
+  header
+}
+
+# Which rows repeat the header, as where files were pasted together. `text` has the columns of `header$at`.
+repeated_headers <- function(text, header, file, lines) {
+  keys <- column_key(header$names)
+  rows <- lapply(utils::head(text, 2), function(column) {
+    named <- which(column_key(levels(column)) %in% keys[nzchar(keys)])
+    if (length(named) > 0) which(unclass(column) %in% named)
+  })
+  rows <- as.integer(Reduce(intersect, rows))
+  for (name in names(text)) {
+    moved <- rows[column_key(as.character(text[[name]][rows])) != keys[header$at[[name]]]]
+    if (length(moved) > 0) {
+      abort_file(file, "has a second header on line {lines[moved[1]]}, whose columns are in another order.")
+    }
+  }
+  rows
+}
+
+# A factor of each row's gene, NA if it has none. `text` has the factors `symbol`, `entrez` or both.
+gene_names <- function(text, file) {
+  symbols <- if (!is.null(text$symbol)) recode(text$symbol, clean_symbols)
+  check_decoded(levels(symbols), file, "a gene's name")
+  warn_of_dates(levels(symbols), file)
+  if (is.null(text$entrez) || (!is.null(symbols) && !anyNA(unclass(symbols)))) {
+    return(symbols)
+  }
+  ids <- recode(text$entrez, function(id) ifelse(grepl("^[1-9][0-9]*([.,]0+)?$", id), sub("[.,].*", "", id), NA))
+  if (is.null(symbols)) {
+    return(ids)
+  }
+  genes <- union(levels(symbols), levels(ids))
+  codes <- data.table::fcoalesce(as.integer(symbols), by_level(ids, match, genes))
+  structure(codes, levels = genes, class = "factor")
+}
+
+clean_symbols <- function(symbols) {
+  symbols <- trimws(sub("\\|.*", "", symbols))
+  replace(symbols, tolower(symbols) %in% c("", "na", "unknown"), NA)
+}
+
+warn_of_dates <- function(symbols, file) {
+  month <- paste0("(", paste(month.abb, collapse = "|"), ")")
+  pattern <- sprintf("^(\\d{1,2}[-. ]+%s(-\\d+)?|%s-\\d{1,2}|\\d+[-/.]\\d+[-/.]\\d+)$", month, month)
+  dates <- grep(pattern, symbols, ignore.case = TRUE, perl = TRUE, value = TRUE)
+  if (length(dates) > 0) {
+    cli::cli_warn(c(
+      "{.file {file$name}} has {length(dates)} gene{?s} that a spreadsheet turned into a date, kept as written.",
+      i = "For example {.val {first_few(dates)}}."
+    ))
+  }
+}
+
+# Positions in `known`. Failing an exact match, TCGA barcodes match on the 15 characters that name a sample.
+match_sample_ids <- function(ids, known) {
+  at <- match(ids, known)
+  retry <- which(is.na(at) & startsWith(ids, "TCGA-"))
+  if (length(retry) > 0) {
+    sample_part <- function(id) substr(ifelse(nchar(id) == 12, paste0(id, "-01"), id), 1, 15)
+    parts <- sample_part(known)
+    at[retry] <- match(sample_part(ids[retry]), parts, incomparables = parts[duplicated(parts)])
+  }
+  at
+}
+
+check_some_match <- function(ids, file, table) {
+  if (length(ids) > 0 && all(is.na(match_sample_ids(ids, table$ids)))) {
+    abort_file(
+      file, "has no sample id that matches one in {.file {table$file$name}}.",
+      i = "Its first is {.val {ids[1]}}, and the sample table's is {.val {table$ids[1]}}."
+    )
+  }
+}
+
+# `reasons` is a named list of row numbers. Gives the rows of 1:n that none lists as `kept`, and the others as `dropped`
+# with the first `reason` that applies.
+sift_rows <- function(n, reasons) {
+  why <- integer(n)
+  for (k in rev(seq_along(reasons))) {
+    why[reasons[[k]]] <- k
+  }
+  dropped <- which(why > 0)
+  list(kept = which(why == 0), dropped = dropped, reason = names(reasons)[why[dropped]])
+}

@@ -1,0 +1,105 @@
+copy_number_columns <- list(
+  symbol = c(symbol_keys, "gene", "symbol"), entrez = entrez_keys, sample = "sampleid", value = "value"
+)
+neutral_calls <- -1:1
+max_absent_pairs <- 2e8
+
+# A discrete table, wide or long: its sample `ids` and `genes`, and the cells that are events or not measured, as
+# `sample` (a position in `ids`), `gene` (in `genes`) and `call`. With `known` ids, other samples' calls are not read.
+read_copy_number <- function(file, known = NULL) {
+  header <- genomic_header(file, copy_number_columns, list(Hugo_Symbol = c("symbol", "entrez")))
+  read <- if (all(c("sample", "value") %in% names(header$at))) read_long_calls else read_wide_calls
+  c(read(file, header, known), list(file = file))
+}
+
+read_wide_calls <- function(file, header, known) {
+  keys <- column_key(header$names)
+  naming <- header$at[intersect(c("symbol", "entrez"), names(header$at))]
+  columns <- setdiff(which(!keys %in% c(symbol_keys, entrez_keys, "cytoband", "")), naming)
+  ids <- header$names[columns]
+  check_decoded(ids, file, "a sample id")
+  sample <- match_sample_ids(ids, known %||% ids)
+  repeated <- duplicated(sample, incomparables = NA)
+  read <- which(!is.na(sample) & !repeated)
+  table <- text_table(file, header, naming, sparse = columns[read], background = neutral_calls)
+  gene <- gene_names(table$text, file)
+  headers <- repeated_headers(table$text, header, file, table$line)
+  rows <- sift_rows(length(gene), list(
+    "repeated header" = headers, "no gene" = which(is.na(gene)), "repeats a gene" = which(duplicated(gene))
+  ))
+  cells <- discrete_calls(table, headers, file)
+  position <- positions_in(rows$kept, length(gene))[cells$row]
+  counted <- which(position > 0)
+  list(
+    ids = ids, genes = as.character(gene[rows$kept]),
+    sample = read[cells$column[counted]], gene = position[counted], call = cells$call[counted],
+    provenance = bind_provenance(
+      new_provenance("record", ids[repeated], "dropped", "repeats a sample's column", NA, file$name, header$line),
+      new_provenance(
+        "record", rep(NA, length(rows$dropped)), "dropped", rows$reason, gene[rows$dropped], file$name,
+        table$line[rows$dropped]
+      )
+    )
+  )
+}
+
+read_long_calls <- function(file, header, known) {
+  naming <- header$at[names(header$at) != "value"]
+  table <- text_table(file, header, naming, sparse = header$at[["value"]], background = neutral_calls)
+  check_decoded(levels(table$text$sample), file, "a sample id")
+  headers <- repeated_headers(table$text, header, file, table$line)
+  cells <- discrete_calls(table, headers, file)
+  gene <- gene_names(table$text, file)
+  ids <- setdiff(levels(table$text$sample), c("", as.character(table$text$sample[headers])))
+  # Each sample stands under the first of its spellings.
+  matched <- match_sample_ids(ids, known %||% ids)
+  sample <- by_level(table$text$sample, function(id) match(matched, matched, incomparables = NA)[match(id, ids)])
+  rows <- sift_rows(length(gene), list(
+    "repeated header" = headers, "its sample is not in the cohort" = which(is.na(sample)),
+    "no gene" = which(is.na(gene)), "repeats a gene and sample" = which(data.table::rowidv(list(sample, gene)) > 1)
+  ))
+  named <- tabulate(gene, nlevels(gene)) > tabulate(gene[headers], nlevels(gene))
+  position <- by_level(gene, match, levels(gene)[named])
+  counted <- positions_in(rows$kept, length(gene))[cells$row] > 0
+  absent <- absent_pairs(sample[rows$kept], position[rows$kept], sum(named), file)
+  list(
+    ids = ids, genes = levels(gene)[named],
+    sample = c(sample[cells$row[counted]], absent$sample), gene = c(position[cells$row[counted]], absent$gene),
+    call = c(cells$call[counted], rep(NA, length(absent$gene))),
+    provenance = new_provenance(
+      "record", table$text$sample[rows$dropped], "dropped", rows$reason, gene[rows$dropped], file$name,
+      table$line[rows$dropped]
+    )
+  )
+}
+
+absent_pairs <- function(sample, gene, n_genes, file) {
+  genes <- split(gene, sample)
+  if (as.double(length(genes)) * n_genes - length(gene) > max_absent_pairs) {
+    abort_file(
+      file, "leaves out more than the limit of 200 million pairs of sample and gene, which count as not measured.",
+      i = "If they are unaltered, give a wide table with 0 in their place."
+    )
+  }
+  absent <- lapply(genes, function(present) seq_len(n_genes)[-present])
+  list(sample = rep(as.integer(names(genes)), lengths(absent)), gene = unlist(absent, use.names = FALSE))
+}
+
+# The sparse cells of a text_table(), with their `call` as a number. The rows `headers` may hold anything.
+discrete_calls <- function(table, headers, file) {
+  cells <- table$sparse
+  labels <- levels(cells$text)
+  calls <- parse_numbers(labels)$value
+  valid <- calls %in% c(-2, -1.5, neutral_calls, 2) | toupper(labels) %in% c("", "NA")
+  if (!all(valid)) {
+    bad <- which(!valid[cells$text] & (length(labels) > 1000 | !cells$row %in% headers))[1]
+    check_decoded(as.character(cells$text[bad]), file, "a value")
+    if (!is.na(bad)) {
+      abort_file(
+        file, "is not a discrete table: line {table$line[cells$row[bad]]} has {.val {labels[cells$text[bad]]}}.",
+        i = "Copy-number calls are -2, -1.5, -1, 0, 1, 2 or NA. Log ratios must be thresholded first, as by GISTIC."
+      )
+    }
+  }
+  list(row = cells$row, column = cells$column, call = calls[cells$text])
+}

@@ -1,0 +1,87 @@
+#' Read a lab's own mutations, copy number and sample sheet
+#'
+#' Applies the rules of [read_cbioportal()] to loose files. Each may be gzipped, and separated by tabs, commas or
+#' semicolons.
+#'
+#' @param mutations The path of a MAF, with `Hugo_Symbol` (or `Entrez_Gene_Id`), `Variant_Classification` and
+#'   `Tumor_Sample_Barcode`. Every sample of `samples` counts as sequenced, unless the MAF has a `#sequenced_samples`
+#'   line. May be `NULL`.
+#' @param copy_number The path of a discrete table, from -2 to 2, such as GISTIC's `all_thresholded.by_genes.txt`: a
+#'   row a gene and a column a sample, or the long form with `Sample_Id` and `Value`. May be `NULL`.
+#' @param samples A data frame, or the path of a table or workbook, with a column `sample_id`, `sample`,
+#'   `Tumor_Sample_Barcode` or `id`. The columns `patient_id`, `study` and `split` are used if present. With `NULL` the
+#'   samples are those of the assays, and have no outcome.
+#' @param outcome A column of `samples`, in any letter case. By default `sample_type`, as `primary` or `metastatic`.
+#' @param exome Whether all genes were sequenced, so that a gene with no record is unaltered. By default, if the MAF
+#'   names more than 2000 genes, which no panel has. Give `TRUE` for a few exomes.
+#' @inheritParams read_cbioportal
+#' @inherit read_cbioportal return
+#' @inheritSection read_cbioportal Channels
+#' @examples
+#' study <- system.file("extdata", "simulated_study", package = "tfgatenet")
+#' read_genomic(
+#'   file.path(study, "data_mutations.txt.gz"), file.path(study, "data_cna.txt.gz"),
+#'   file.path(study, "data_clinical_sample.txt")
+#' )
+#' @export
+read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, outcome = NULL, levels = NULL,
+                         variants = c("pnet", "portal"), exome = NULL, encoding = "UTF-8") {
+  options <- genomic_options(outcome, levels, rlang::arg_match(variants), exome)
+  if (is.null(mutations) && is.null(copy_number)) {
+    cli::cli_abort("Give {.arg mutations}, {.arg copy_number} or both.")
+  }
+  frame <- environment()
+  open <- function(path, arg) {
+    check_string(path, arg, frame)
+    text_file(path, encoding, call = frame, scope = frame)
+  }
+  paths <- list(mutations = mutations, copy_number = copy_number)
+  paths <- paths[!vapply(paths, is.null, TRUE)]
+  inputs <- Map(open, paths, names(paths))
+  inputs$provenance <- text_provenance(inputs)
+  inputs$table <- if (!is.null(samples)) read_lab_samples(samples, open, frame)
+  inputs$all_sequenced <- !is.null(samples)
+  genomic_cohort(inputs, options)
+}
+
+genomic_options <- function(outcome = NULL, levels = NULL, variants = "pnet", exome = NULL, call = caller_env()) {
+  if (!is.null(outcome)) {
+    check_string(outcome, call = call)
+  }
+  if (!is.null(exome)) {
+    check_flag(exome, call = call)
+  }
+  list(outcome = outcome, levels = levels, variants = variants, exome = exome, call = call)
+}
+
+text_provenance <- function(files) {
+  file_provenance(vapply(files, `[[`, "", "path"), vapply(files, `[[`, "", "name"))
+}
+
+# A sample sheet in memory or in a workbook is written out as text, so that one set of rules reads them all.
+read_lab_samples <- function(samples, open, call) {
+  is_workbook <- rlang::is_string(samples) && file.exists(samples) && !is.na(readxl::format_from_signature(samples))
+  if (!is.data.frame(samples) && !is_workbook) {
+    file <- open(samples, "samples")
+    source <- text_provenance(list(file))
+  } else {
+    copy <- withr::local_tempfile()
+    cells <- if (is_workbook) sheet_with_samples(samples, call) else samples
+    data.table::fwrite(cells, copy, col.names = !is_workbook, quote = TRUE, scipen = 100, encoding = "UTF-8")
+    file <- text_file(copy, name = if (is_workbook) basename(samples) else "samples", call = call)
+    source <- if (is_workbook) file_provenance(samples)
+  }
+  table <- read_clinical_tables(file)
+  table$provenance <- bind_provenance(source, table$provenance)
+  table
+}
+
+sheet_with_samples <- function(path, call) {
+  for (sheet in readxl::excel_sheets(path)) {
+    cells <- readxl::read_excel(path, sheet, col_names = FALSE, col_types = "text", .name_repair = "minimal")
+    if (any(column_key(unlist(utils::head(cells, max_title_rows))) %in% sample_id_keys)) {
+      return(cells)
+    }
+  }
+  cli::cli_abort("No sheet of {.file {path}} has a {.field sample_id} column.", call = call)
+}
