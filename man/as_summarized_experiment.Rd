@@ -44,6 +44,9 @@ of those that hold metabolites.}
 
 \item{sequenced}{The ids of the samples that were sequenced.}
 
+\item{variants}{Which variant classes are dropped. \code{"pnet"} drops \code{Silent}, \code{Intron}, both UTRs, \code{RNA} and \code{lincRNA},
+as P-NET did. \code{"portal"} drops \code{Silent}, \code{Intron}, \code{IGR}, both UTRs and both flanks except TERT's promoter.}
+
 \item{exome}{\code{TRUE} if all genes were sequenced, so that a gene absent from \code{mutation} is unaltered.}
 }
 \value{
