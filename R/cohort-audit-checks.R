@@ -28,7 +28,7 @@ audit_rows <- function(cohort, rows, batch, clinical, seed) {
     best <- best_feature(cohort, rows, summaries, level, design)
     data.table::rbindlist(c(scored, list(score_check(best, best$values, level, design))))
   }))
-  checks <- tibble::as_tibble(checks)
+  checks <- tibble::new_tibble(as.list(checks))
   checks$flagged <- unname(checks$auroc >= audit_limits[checks$check] & checks$conf_low > 0.5)
   checks[order(-checks$auroc, na.last = NA), ]
 }

@@ -67,6 +67,7 @@ auroc_interval <- function(auroc, cases, controls) {
   }
   true <- seq(0, 1, by = 0.001)
   inflation <- 1 + ((cases + controls) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
-  variance <- true * (1 - true) * inflation / cases / controls
+  # Each fold both scores the others' rule and helps to make it. Near chance that doubles the variance.
+  variance <- 2 * true * (1 - true) * inflation / cases / controls
   range(auroc, true[(auroc - true)^2 <= stats::qchisq(0.95, 1) * variance])
 }

@@ -44,6 +44,7 @@ as_summarized_experiment <- function(cohort, sparse = FALSE) {
   as_table <- function(table) S4Vectors::DataFrame(as.data.frame(table), row.names = table[[1]], check.names = FALSE)
   kept <- c(
     unclass(cohort)[c("format_version", "provenance", "priors", "curated")],
+    list(continuous = is.numeric(cohort$samples$outcome)),
     list(ids = dimnames(cohort), assays = lapply(cohort$channels, `[`, c("panel", "panels")))
   )
   SummarizedExperiment::SummarizedExperiment(
@@ -63,12 +64,18 @@ as_cohort.SummarizedExperiment <- function(x, outcome = NULL, levels = NULL, ass
     return(portal_cohort(stats::setNames(list(x), role), described, outcome, levels, ..., call = call))
   }
   rlang::check_dots_empty()
+  kept <- S4Vectors::metadata(x)[["tfgatenet"]]
+  # A continuous outcome stays so, however few of its values a subset has left.
+  continuous <- isTRUE(kept$continuous) && is.null(c(outcome, levels)) && is.numeric(x$outcome)
   cohort <- if (length(channels) > 0) {
-    channels_cohort(x, channels, outcome, levels, call)
+    channels_cohort(x, channels, if (continuous) NA else outcome, levels, call)
   } else {
-    metabolite_experiments(list(x = x), NULL, outcome, levels, assay, call)
+    metabolite_experiments(list(x = x), NULL, if (continuous) NA else outcome, levels, assay, call)
   }
-  restore_cohort(cohort, S4Vectors::metadata(x)[["tfgatenet"]], call)
+  if (continuous) {
+    cohort$samples$outcome <- x$outcome
+  }
+  restore_cohort(cohort, kept, call)
 }
 
 #' @rdname as_summarized_experiment

@@ -55,20 +55,26 @@ check_sample_ids <- function(ids, sheet) {
 }
 
 # A sheet with a row a feature, turned so that its rows are samples. Columns that describe the features become its
-# `annotations`: those named as such, and with `by_content` those that hold mostly words.
+# `annotations`: those named as such, and with `by_content` those that hold only notes.
 samples_from_columns <- function(sheet, by_content = TRUE) {
   counts <- count_cells(sheet)
   filled <- which(nzchar(sheet$names) | counts$numbers + counts$words > 0)
   # The first column has the features' names, or else the row numbers that write.csv() adds.
   first <- if (is.null(sheet$ids)) filled[1]
   named <- first_few(c(stats::na.omit(find_name(sheet$names, feature_id_names)), first), 1)
-  describes <- is_annotation(sheet$names) | (by_content & counts$numbers == 0 & counts$words > nrow(sheet$value) / 2)
+  describes <- is_annotation(sheet$names) | (by_content & has_only_notes(sheet, counts))
   describes[c(first, named)] <- TRUE
   annotated <- setdiff(which(describes & nzchar(sheet$names)), named)
   names <- if (length(named) == 0) sheet$ids else as_id(sheet$columns(named)[[1]])
   flipped <- flip_sheet(sheet, replace(names, is.na(names), ""), setdiff(filled, which(describes)))
   flipped$annotations <- stats::setNames(sheet$columns(annotated), sheet$names[annotated])
   flipped
+}
+
+# Whether a column has no number, but words in rows of numbers. A sample's words stand in rows of labels.
+has_only_notes <- function(sheet, counts) {
+  measured <- !is.na(sheet$value[, which.max(counts$numbers)])
+  counts$numbers == 0 & tabulate(sheet$words$column[measured[sheet$words$row]], length(sheet$names)) > 0
 }
 
 is_annotation <- function(names) {

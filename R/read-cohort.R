@@ -49,12 +49,25 @@ read_cohort <- function(path, outcome = NULL, levels = NULL, samples = NULL, fea
   by_column <- rlang::arg_match(features_in, c("columns", "rows")) == "columns"
   wanted <- if (by_column) function(names) is_reserved(names, c(outcome, clinical)) else is_annotation
   sheet <- read_sheet(path, if (by_column && is.null(samples)) outcome, wanted, encoding, call)
-  if (!by_column) {
+  if (by_column) {
+    check_not_label_row(sheet, outcome)
+  } else {
     sheet <- samples_from_columns(sheet)
   }
   labels <- sample_sheet(samples, if (!label_key(outcome %||% "") %in% label_key(sheet$names)) outcome, encoding, call)
   files <- file_provenance(c(path, if (is.character(samples)) samples))
   table_cohort(sheet, labels, outcome, levels, clinical, files, call)
+}
+
+# The search for the outcome's column also finds the label row of a table whose samples are in columns.
+check_not_label_row <- function(sheet, outcome) {
+  names <- label_key(sheet$names[nzchar(sheet$names)])
+  if (names[1] %in% label_key(outcome) && length(names) > 3 && all(names[-1] %in% names[duplicated(names)])) {
+    abort_file(
+      sheet$file, "has a row, not a column, called {.val {outcome}}.",
+      i = "If its samples are in columns, give {.code features_in = \"rows\"}."
+    )
+  }
 }
 
 sample_sheet <- function(samples, outcome, encoding, call) {

@@ -6,7 +6,7 @@ s4_table <- S4Vectors::DataFrame
 # RaggedExperiment is not packaged for Debian. This has its slots, and the methods of it that are used.
 ragged_stand_in <- function(by_sample, rows = seq_len(sum(lengths(by_sample))), env = parent.frame()) {
   where <- new.env()
-  methods::setPackageName("standin", where)
+  methods::setPackageName(".GlobalEnv", where)
   methods::setClass("RaggedExperiment", representation(assays = "GRangesList", rowidx = "integer"), where = where)
   methods::setAs("RaggedExperiment", "GRangesList", function(from) from@assays, where = where)
   methods::setMethod(SummarizedExperiment::rowRanges, "RaggedExperiment", where = where, function(x, ...) {

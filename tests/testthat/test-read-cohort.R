@@ -103,7 +103,7 @@ test_that("a sample sheet is joined by id", {
 
 test_that("columns that describe features in rows go to the feature table", {
   path <- local_lines("No,Metabolite,HMDB ID,m/z,Pathway,S1,S2", ",Label,,,,0,1", "1,urate,HMDB0000289,167.02,purine,4,5")
-  expect_error(read_cohort(path, "label"), "features_in")
+  expect_error(read_cohort(local_lines("Sample,a,b,c,d", "Label,0,1,0,1", "urate,1,2,3,4"), "label"), "features_in")
   cohort <- read_cohort(path, "label", features_in = "rows")
   expect_identical(feature_matrix(cohort), matrix(c(4, 5), dimnames = list(c("S1", "S2"), "urate")))
   expect_identical(feature_table(cohort)$hmdb, "HMDB0000289")

@@ -72,6 +72,7 @@ test_that("analyses are joined by id, in one file or several", {
   second <- function(...) mwtab_lines(..., data = c("Samples\tS2\tS1", "a\t20\t10"), analysis = "AN999002")
   cohort <- read_workbench(c(local_lines(first), local_lines(second(two_samples))))
   expect_identical(feature_matrix(cohort), matrix(c(1, 2, 10, 20), 2, dimnames = list(c("S1", "S2"), c("a", "a.1"))))
+  expect_null(attr(feature_table(cohort), ".internal.selfref"))
   expect_identical(feature_table(cohort)$analysis, c("AN999001", "AN999002"))
   expect_identical(provenance(cohort)$reason[provenance(cohort)$id == "S3"], "not in every analysis")
   expect_identical(feature_matrix(read_workbench(local_lines(first, second(two_samples)))), feature_matrix(cohort))
