@@ -42,9 +42,9 @@ is_gap <- function(values) {
 }
 
 panel_predictors <- function(cohort, rows) {
-  panels <- lapply(cohort$channels, function(channel) match(channel$panel[rows], unique(channel$panel[rows])))
+  panels <- lapply(cohort$channels, function(channel) channel$panel[rows])
   panels <- c(panels, lapply(cohort$samples[rows, has_word(names(cohort$samples), "panel")], as_batches))
-  panels <- lapply(panels[!duplicated(panels)], factor)
+  panels <- lapply(panels[!duplicated(lapply(panels, function(panel) match(panel, panel)))], factor)
   Map(new_predictor, "panel", names(panels), panels)
 }
 
