@@ -17,6 +17,10 @@ nonzero_cells <- function(x, rows, columns) {
     .Call(`_tfgatenet_nonzero_cells`, x, rows, columns)
 }
 
+columns_as_rows <- function(x, columns) {
+    .Call(`_tfgatenet_columns_as_rows`, x, columns)
+}
+
 instruction_sets <- function() {
     .Call(`_tfgatenet_instruction_sets`)
 }

@@ -11,7 +11,12 @@ is_missing_label <- function(x) {
 }
 
 label_key <- function(x) {
-  tolower(trimws(x))
+  tolower(trim_label(x))
+}
+
+# No-break spaces too, which come with text pasted from a web page.
+trim_label <- function(x) {
+  trimws(x, whitespace = "[\\h\\v]")
 }
 
 # A factor with the reference first, or a numeric vector for a continuous outcome.
@@ -19,7 +24,7 @@ as_outcome <- function(values, levels = NULL, call = caller_env()) {
   if (is.numeric(values) && any(is.nan(values) | is.infinite(values))) {
     cli::cli_abort("The outcome holds NaN or Inf. Use `NA` for a sample with no outcome.", call = call)
   }
-  labels <- trimws(as.character(values))
+  labels <- trim_label(as.character(values))
   labels[is_missing_label(labels)] <- NA
   if (is.null(levels)) {
     if (!is.factor(values) && is_continuous(labels)) {

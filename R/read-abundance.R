@@ -11,8 +11,8 @@ feature_note_names <- c(
   "idx", "index", "formula", "adduct", "units", "lod", "loq"
 )
 
-# The columns `at` of a sheet whose rows are the samples `ids`: `values`, the `ids` and `names` as written, the
-# features' `annotations`, and the `provenance` of text that was read as NA.
+# The columns `at` of a sheet whose rows are the samples `ids`: the `ids` and `names` as written, the features'
+# `annotations`, and the `provenance` of text that was read as NA. To spare a copy, `values` keeps the other columns.
 sheet_abundance <- function(sheet, at, ids, annotations = list()) {
   file <- sheet$file
   if (length(ids) == 0 || length(at) == 0) {
@@ -32,11 +32,9 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
     ))
   }
   numbers <- sheet[c("value", "shape")]
-  if (!identical(at, seq_along(sheet$names))) {
-    numbers <- lapply(numbers, function(cells) cells[, at, drop = FALSE])
-  }
+  numbers$shape[, -at] <- as.raw(0)
   list(
-    values = settle_decimals(numbers, file, sheet$delimiter), shapes = count_shapes(numbers$shape) > 0,
+    values = settle_decimals(numbers, file, sheet$delimiter), at = at, shapes = count_shapes(numbers$shape) > 0,
     ids = ids, names = sheet$names[at], annotations = lapply(annotations, `[`, at),
     provenance = new_provenance(
       "record", ids[words$row], "changed", sprintf("text \"%s\" read as NA", words$text),
@@ -132,11 +130,12 @@ abundance_cohort <- function(abundance, samples, clinical, provenance, call) {
   patient <- as_id(samples[["patient"]] %||% abundance$ids)
   patient <- ifelse(is_missing_label(patient), abundance$ids, patient)
   samples$patient <- patient[match(abundance$ids, abundance$ids)]
+  columns <- positions_in(abundance$at, ncol(abundance$values))
   renamed <- function(item, new, old) new_provenance(item, new[new != old], "changed", "repeated name given a suffix")
   new_cohort(
     c(list(sample = ids), samples, stats::setNames(clinical, free_names(names(clinical), sample_columns))),
     c(list(feature = features), abundance$annotations),
-    list(abundance = matrix_channel(abundance$values, panel = new_panel(features))),
+    list(abundance = matrix_channel(abundance$values, columns = columns, panel = new_panel(features))),
     bind_provenance(
       provenance, abundance$provenance,
       renamed("sample", ids, abundance$ids), renamed("feature", features, abundance$names)

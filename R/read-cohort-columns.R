@@ -21,7 +21,8 @@ is_reserved <- function(names, extra = NULL) {
   known <- c(sample_id_names, unlist(role_names), row_number_names, clinical_names, extra)
   # A unit may follow, as in "Age (years)"; the chains of a lipid, as in "(18:1)", are no unit.
   key <- column_key(sub("\\s*[[(][^]):]*[])]$", "", names))
-  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key)
+  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key) |
+    has_word(names, c("date", "dob", "yob", "year"))
 }
 
 # The position of the sample ids, or NA if the sheet has its own or they are the row numbers.

@@ -14,6 +14,7 @@
 #'   clinical number in `clinical`, or a model will take it for a metabolite.
 #' * **Null** cells are `NA`: empty, `-`, `NA`, `N/A`, `NaN`, `null`, `ND`, `NF`, `<LOD`, `<LOQ` and the like. So is
 #'   other text, with a warning. Zeros stay zeros.
+#' * A row of units under the header, and totals and notes under the table, are dropped.
 #' * Repeated ids and names keep their values, with suffixes (`S1`, `S1.1`). The repeats of an id share a patient.
 #'
 #' With `features_in = "rows"` the header has the sample ids, and the rules apply to the rows, so that a row of labels
@@ -48,7 +49,8 @@ read_cohort <- function(path, outcome = NULL, levels = NULL, samples = NULL, fea
   }
   by_column <- rlang::arg_match(features_in, c("columns", "rows")) == "columns"
   wanted <- if (by_column) function(names) is_reserved(names, c(outcome, clinical)) else is_annotation
-  sheet <- read_sheet(path, if (by_column && is.null(samples)) outcome, wanted, encoding, call)
+  sheet <- without_asides(read_sheet(path, if (by_column && is.null(samples)) outcome, wanted, encoding, call))
+  provenance <- sheet$provenance
   if (by_column) {
     check_not_label_row(sheet, outcome)
   } else {
@@ -56,7 +58,7 @@ read_cohort <- function(path, outcome = NULL, levels = NULL, samples = NULL, fea
   }
   labels <- sample_sheet(samples, if (!label_key(outcome %||% "") %in% label_key(sheet$names)) outcome, encoding, call)
   files <- file_provenance(c(path, if (is.character(samples)) samples))
-  table_cohort(sheet, labels, outcome, levels, clinical, files, call)
+  table_cohort(sheet, labels, outcome, levels, clinical, bind_provenance(files, provenance, labels$provenance), call)
 }
 
 # The search for the outcome's column also finds the label row of a table whose samples are in columns.
@@ -74,7 +76,7 @@ sample_sheet <- function(samples, outcome, encoding, call) {
   if (is.data.frame(samples)) {
     frame_sheet(samples, "samples", call)
   } else if (rlang::is_string(samples)) {
-    read_sheet(samples, outcome, nzchar, encoding, call)
+    without_asides(read_sheet(samples, outcome, nzchar, encoding, call))
   } else if (!is.null(samples)) {
     cli::cli_abort("{.arg samples} must be a file or a data frame, not {.cls {class(samples)}}.", call = call)
   }

@@ -78,7 +78,7 @@ workbook_cells <- function(tab) {
   stored <- matrix(NA_real_, nrow(tab), ncol(tab))
   text <- matrix("", nrow(tab), ncol(tab))
   stored[is_number] <- as.double(unlist(cells[is_number]))
-  text[has_text] <- trimws(vapply(cells[has_text], as.character, ""), whitespace = "[\\h\\v]")
+  text[has_text] <- trim_label(vapply(cells[has_text], as.character, ""))
   list(stored = stored, text = text)
 }
 

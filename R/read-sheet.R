@@ -84,7 +84,7 @@ frame_sheet <- function(x, name, call) {
   }
   is_text <- vapply(x, is.character, TRUE)
   is_number <- vapply(x, is.numeric, TRUE)
-  x[is_text] <- lapply(x[is_text], function(column) trimws(as_valid_text(enc2utf8(column))))
+  x[is_text] <- lapply(x[is_text], function(column) trim_label(as_valid_text(enc2utf8(column))))
   text <- matrix(as.character(unlist(x[is_text], use.names = FALSE)), n, sum(is_text))
   parsed <- cell_sheet(memory_file(name, call), names(x)[is_text], text)
   numbers <- list(value = matrix(NA_real_, n, length(x)), shape = matrix(stored_shape(), n, length(x)))
@@ -94,7 +94,7 @@ frame_sheet <- function(x, name, call) {
   numbers$shape[, is_text] <- parsed$shape
   parsed$words$column <- which(is_text)[parsed$words$column]
   new_sheet(
-    parsed$file, "\t", trimws(names(x)), parsed$line, numbers, parsed$words,
+    parsed$file, "\t", trim_label(names(x)), parsed$line, numbers, parsed$words,
     columns = function(at) x[at], ids = ids,
     rows = function(at) lapply(at, function(row) vapply(x, function(column) as_id(column[row]), "", USE.NAMES = FALSE))
   )
@@ -111,7 +111,7 @@ flip_sheet <- function(sheet, names, samples) {
   kept <- which(!is.na(row))
   new_sheet(
     sheet$file, sheet$delimiter, names, rep(NA, length(samples)),
-    lapply(sheet[c("value", "shape")], function(cells) t(cells[, samples, drop = FALSE])),
+    list(value = columns_as_rows(sheet$value, samples), shape = t(sheet$shape[, samples, drop = FALSE])),
     list(row = row[kept], column = sheet$words$row[kept], text = sheet$words$text[kept]),
     columns = function(at) lapply(sheet$rows(at), `[`, samples), ids = sheet$names[samples]
   )

@@ -10,11 +10,11 @@ no_pairs <- list(row = integer(), key = character(), value = character())
 split_pairs <- function(text, separator = "|", mark = ":") {
   pieces <- strsplit(text, sprintf("[%1$s](?=[^%1$s%2$s]*%2$s|\\s*$)", separator, mark), perl = TRUE)
   row <- rep(seq_along(pieces), lengths(pieces))
-  pieces <- trimws(unlist(pieces))
+  pieces <- trim_label(unlist(pieces))
   at <- regexpr(mark, pieces, fixed = TRUE)
-  key <- trimws(substr(pieces, 1, at - 1))
+  key <- trim_label(substr(pieces, 1, at - 1))
   key[key == ""] <- if (mark == ":") "Class" else "Additional sample data"
-  lapply(list(row = row, key = key, value = trimws(substring(pieces, at + 1))), `[`, at > 0 | !is_missing_label(pieces))
+  lapply(list(row = row, key = key, value = trim_label(substring(pieces, at + 1))), `[`, at > 0 | !is_missing_label(pieces))
 }
 
 # `first`, then the samples of `second` that it lacks and that have anything to say.

@@ -15,7 +15,7 @@ table_exports <- function(file) {
   if (is.na(id) || is.na(class)) {
     return(list(matrix_export(file, header)))
   }
-  sheet <- text_sheet(file, header, c(id, class))
+  sheet <- without_asides(text_sheet(file, header, c(id, class)))
   text <- sheet$columns(c(id, class))
   abundance <- named_abundance(sheet, setdiff(seq_along(sheet$names), c(id, class)), text[[1]])
   list(new_export(file, abundance, new_listing(text[[1]], split_pairs(text[[2]]))))
@@ -43,7 +43,7 @@ named_abundance <- function(sheet, at, ids) {
   abundance <- sheet_abundance(sheet, setdiff(at, unnamed), ids, tidy_annotations(sheet$annotations))
   unnamed <- unnamed[count_numbers(sheet$value[, unnamed, drop = FALSE]) > 0]
   abundance$provenance <- bind_provenance(
-    abundance$provenance,
+    sheet$provenance, abundance$provenance,
     new_provenance("feature", sprintf("number %d", unnamed), "dropped", "no name", file = sheet$file$name)
   )
   abundance

@@ -83,7 +83,7 @@ workbench_layout <- function(file) {
   if (grepl("^\\s*[[{]\\s*([]{}\"]|$)", top[grepl("\\S", top)][1])) {
     return("json")
   }
-  tags <- "^[\"\\s]*(#METABOLOMICS WORKBENCH|#?SUBJECT_SAMPLE_FACTORS|\\w+_DATA_START)"
+  tags <- "^[\"\\s]*(#METABOLOMICS WORKBENCH|#?SUBJECT_SAMPLE_FACTORS(?!\":)|\\w+_DATA_START)"
   is_mwtab <- function(lines) any(grepl(tags, lines, ignore.case = TRUE, perl = TRUE))
   if (is_mwtab(top) || is_mwtab(text_lines(file, 200))) "mwtab" else "table"
 }
@@ -119,8 +119,9 @@ join_analyses <- function(analyses) {
     c(one$abundance$annotations, list(analysis = rep(one$analysis %||% one$file$name, length(one$abundance$names))))
   })
   dropped <- new_provenance("sample", setdiff(unlist(ids), shared), "dropped", "not in every analysis")
+  values <- do.call(cbind, Map(function(part, ids) part$values[match(shared, ids), part$at, drop = FALSE], parts, ids))
   list(
-    values = do.call(cbind, Map(function(part, ids) part$values[match(shared, ids), , drop = FALSE], parts, ids)),
+    values = values, at = seq_len(ncol(values)),
     ids = parts[[1]]$ids[match(shared, ids[[1]])], names = unlist(lapply(parts, `[[`, "names"), use.names = FALSE),
     annotations = as.list(data.table::rbindlist(annotations, fill = TRUE)),
     provenance = do.call(bind_provenance, c(lapply(parts, `[[`, "provenance"), list(dropped)))

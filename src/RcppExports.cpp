@@ -61,6 +61,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// columns_as_rows
+Rcpp::NumericMatrix columns_as_rows(const Rcpp::NumericMatrix& x, const std::vector<int>& columns);
+RcppExport SEXP _tfgatenet_columns_as_rows(SEXP xSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(columns_as_rows(x, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // instruction_sets
 std::vector<std::string> instruction_sets();
 RcppExport SEXP _tfgatenet_instruction_sets() {
@@ -136,6 +147,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
     {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
     {"_tfgatenet_nonzero_cells", (DL_FUNC) &_tfgatenet_nonzero_cells, 3},
+    {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},
     {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
     {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
     {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},

@@ -139,3 +139,11 @@ test_that("a data frame takes an outcome by column or as a vector", {
   expect_identical(colnames(as_cohort(data.table::as.data.table(table), "y")), "urate")
   expect_error(as_cohort(tibble::tibble(a = list(1))), "list or matrix")
 })
+
+test_that("units, totals, notes and a second header are no samples", {
+  header <- "sample,group,visit_date,a"
+  path <- local_lines(header, ",,,(mM)", "s,no,44000,1", header, "mean,yes,44001,2", "Total:,,,3", "* fasting")
+  cohort <- expect_silent(read_cohort(path, "group"))
+  expect_identical(feature_matrix(cohort), matrix(c(1, 2), dimnames = list(c("s", "mean"), "a")))
+  expect_identical(provenance(cohort)$line, c(NA, 2L, 4L, 6L, 7L))
+})
