@@ -31,12 +31,14 @@ edge_count <- function(layer, input, masked) {
   if (masked) length(layer$from) else length(layer$terms) * length(input$units)
 }
 
-# Orders the `width` inputs of `layers` by falling number of edges, and those with like edges next to each other. The
-# engine's loops then have predictable lengths and reuse what is in the cache, and it can skip the inputs with no edge.
+# Orders the `width` inputs of `layers` by their number of edges, up to five, and then by where those lead. The engine's
+# loops then have predictable lengths and reuse what is in the cache, and it can skip the inputs with no edge.
 order_inputs <- function(layers, width) {
-  bottom <- layers[[1]]
-  fingerprint <- numeric(width)
-  sums <- rowsum(as.numeric(bottom$to), bottom$from)
-  fingerprint[as.integer(rownames(sums))] <- sums
-  order(-tabulate(bottom$from, width), fingerprint)
+  sorted <- order(layers[[1]]$from, layers[[1]]$to)
+  from <- layers[[1]]$from[sorted]
+  to <- layers[[1]]$to[sorted]
+  degree <- tabulate(from, width)
+  rank <- sequence(degree)
+  first_targets <- lapply(1:4, function(k) replace(numeric(width), from[rank == k], to[rank == k]))
+  do.call(order, c(list(-pmin(degree, 5)), first_targets))
 }

@@ -27,10 +27,11 @@ int position(const std::string& name, const std::vector<std::string>& names) {
 Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) {
   Block block;
   block.name = field<std::string>(from, "name");
-  block.kind = static_cast<BlockKind>(position(
-      field<std::string>(from, "kind"), {"genes", "features", "masked", "dense", "normalise", "join", "blend", "attend"}));
-  block.activation =
-      static_cast<Activation>(position(field<std::string>(from, "activation"), {"identity", "tanh", "relu", "sigmoid"}));
+  block.kind =
+      static_cast<BlockKind>(position(field<std::string>(from, "kind"), {"genes", "features", "masked", "dense",
+                                                                         "normalise", "join", "blend", "attend"}));
+  block.activation = static_cast<Activation>(
+      position(field<std::string>(from, "activation"), {"identity", "tanh", "relu", "sigmoid"}));
   block.width = static_cast<int>(field<Rcpp::CharacterVector>(from, "units").size());
   for (const std::string& input : field<std::vector<std::string>>(from, "inputs")) {
     block.inputs.push_back(position(input, earlier));

@@ -23,7 +23,7 @@ struct Batch {
   std::uint64_t dropout_key(int block, int tile) const { return derive(derive(key, block), tile); }
 };
 
-// The probability of keeping a unit, in the 65536ths that unit::keep_bits() takes.
+// The probability of keeping a unit, in the 65536ths that unit::Dropout takes.
 inline std::uint32_t keep_threshold(float dropout) {
   return static_cast<std::uint32_t>(std::clamp(std::lround((1 - dropout) * 65536), 1L, 65535L));
 }

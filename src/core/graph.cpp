@@ -78,6 +78,7 @@ void validate_block(const Graph& graph, int index) {
   }
   require(shape_fits(block, widths), "has edges or inputs that do not fit its width");
   require(shares_fit(graph, index), "shares weights of another shape");
+  require(block.kind != BlockKind::attend || block.activation == Activation::sigmoid, "attends without a sigmoid");
   require(!block.gated || block.kind == BlockKind::masked, "is gated but not masked");
   require(block.dropout >= 0 && block.dropout < 1, "has a dropout rate outside [0, 1)");
   require(block.kind != BlockKind::features || graph.channels == 1, "takes one channel");

@@ -77,7 +77,8 @@ Metrics Ranking::weighted_metrics(const std::vector<int>& group_weights) const {
     concordant += tied.negatives * (seen.positives + tied.positives / 2);
     seen = {seen.positives + tied.positives, seen.negatives + tied.negatives};
     precision_sum += tied.positives * seen.positives / std::max(1.0, seen.positives + seen.negatives);
-    squared_error += tied.positives * (1 - probability) * (1 - probability) + tied.negatives * probability * probability;
+    squared_error +=
+        tied.positives * (1 - probability) * (1 - probability) + tied.negatives * probability * probability;
     if (probability >= threshold_) {
       called = seen;
     }

@@ -16,7 +16,7 @@ struct TrainingSettings {
   double min_rate = 1e-6;
   double rate_factor = 0.5;  // The rate is multiplied by this every `rate_period` epochs:
   int rate_period = 10;
-  bool rate_on_plateau = true;  // counted from the best epoch if set, or else from the start.
+  bool rate_on_plateau = true;    // counted from the best epoch if set, or else from the start.
   bool loss_breaks_ties = false;  // Whether a lower validation loss at the best score makes a better epoch.
 };
 

@@ -16,34 +16,27 @@ namespace tfgatenet::unit {
 constexpr float kRounder = 0x1.8p23F + 127;
 constexpr float kLog2E = 1.44269504F;
 
-// 2^x as whole * (1 + rest), which keeps 2^x - 1 accurate near 0.
+// A minimax rational fit, with a relative error of 1.5e-7 before rounding.
 template <class T>
-struct Power {
-  T whole;
-  T rest;
-};
-
-// 2^(scale * x). The polynomial is a minimax fit with a relative error of 4e-7.
-template <class T>
-TFGATENET_INLINE Power<T> power(const T& x, float scale, float limit) {
-  const T bounded = clamp(x, limit);
-  const T rounded = bounded * scale + kRounder;
-  const T r = bounded * scale - (rounded - kRounder);
-  const T rest = ((((r * 0.00133335388F + 0.00966624576F) * r + 0.0555050021F) * r + 0.240223513F) * r + 0.693147144F);
-  return {power_of_two(rounded), rest * r};
+TFGATENET_INLINE T tanh(const T& value) {
+  const T x = clamp(value, 8);
+  const T z = x * x;
+  const T above = ((z * 1.14283491e-05F + 0.00295101684F) * z + 0.129256565F) * z + 0.999999854F;
+  const T below = (((z * 2.45918719e-07F + 0.000238668192F) * z + 0.0238155256F) * z + 0.46258872F) * z + 1.0F;
+  return above * x / below;
 }
 
+// Through exp(-x) = 2^n * 2^r, which unlike tanh keeps a nearly closed gate accurate. The polynomial for 2^r is a
+// minimax fit with an error of 2e-7, evaluated in two halves that do not wait for each other.
 template <class T>
-TFGATENET_INLINE T tanh(const T& x) {
-  const Power<T> p = power(x, 2 * kLog2E, 10);
-  const T expm1 = p.whole * p.rest + (p.whole - 1.0F);
-  return expm1 / (expm1 + 2.0F);
-}
-
-template <class T>
-TFGATENET_INLINE T sigmoid(const T& x) {
-  const Power<T> p = power(x, -kLog2E, 40);
-  return 1.0F / (p.whole * p.rest + (p.whole + 1.0F));
+TFGATENET_INLINE T sigmoid(const T& value) {
+  const T x = clamp(value, 40);
+  const T rounded = x * -kLog2E + kRounder;
+  const T r = x * -kLog2E - (rounded - kRounder);
+  const T square = r * r;
+  const T even = (square * 0.00966624576F + 0.240223513F) * square + 1.0F;
+  const T odd = (square * 0.00133335388F + 0.0555050021F) * square + 0.693147144F;
+  return 1.0F / (power_of_two(rounded) * (odd * r + even) + 1.0F);
 }
 
 template <Activation kind, class T>
@@ -90,38 +83,47 @@ constexpr float kAdamFirstDecay = 0.9F;
 constexpr float kAdamSecondDecay = 0.999F;
 constexpr float kAdamEpsilon = 1e-8F;
 
-template <class T>
-struct Adam {
-  T value;
-  T first;
-  T second;
-};
-
 // `rate` and `epsilon` have this step's bias corrections folded in. The decay is L2, added to the gradient.
 template <class T>
-TFGATENET_INLINE Adam<T> adam(const T& value, const T& first, const T& second, const T& gradient, float decay,
-                              float rate, float epsilon) {
+TFGATENET_INLINE void adam(T& value, T& first, T& second, const T& gradient, float decay, float rate, float epsilon) {
   const T g = value * decay + gradient;
   const T mean = first * kAdamFirstDecay + g * (1 - kAdamFirstDecay);
   const T square = second * kAdamSecondDecay + g * g * (1 - kAdamSecondDecay);
-  return {value - mean / (square_root(square) + epsilon) * rate, mean, square};
+  first = mean;
+  second = square;
+  value = value - mean / (square_root(square) + epsilon) * rate;
 }
 
-// Dropout for 32 samples at once: each bit of the result is 1, "keep", with the probability `keep` / 65536.
-// It is a hash of the unit's index, so engines agree on it whatever their vector width. W holds 32-bit words.
-template <class W>
-TFGATENET_INLINE W keep_bits(const W& index, std::uint64_t key, std::uint32_t keep) {
-  W bits = index ^ index;
-  // Folding in fair bits by OR or AND, along the binary digits of the probability, yields exactly that probability.
-  for (int digit = __builtin_ctz(keep); digit < 16; ++digit) {
-    const std::uint64_t salt = derive(key, digit);
-    W fair = (index + static_cast<std::uint32_t>(salt)) * 0x9E3779B1U;
-    fair = (fair ^ (fair >> 16U) ^ static_cast<std::uint32_t>(salt >> 32U)) * 0x85EBCA6BU;
-    fair = (fair ^ (fair >> 13U)) * 0xC2B2AE35U;
-    fair = fair ^ (fair >> 16U);
-    bits = ((keep >> digit) & 1U) != 0 ? (bits | fair) : (bits & fair);
+// Dropout for 32 samples at once. It is a hash of the unit's index, so engines agree whatever their vector width.
+class Dropout {
+ public:
+  // The probability of keeping a unit is `keep` / 65536.
+  TFGATENET_INLINE Dropout(std::uint64_t key, std::uint32_t keep) : keep_(keep) {
+    for (int digit = 0; digit < kDigits; ++digit) {
+      salts_[digit] = static_cast<std::uint32_t>(derive(key, digit));
+    }
   }
-  return bits;
-}
+
+  // A bit for each sample, 1 for "keep". W holds 32-bit words.
+  template <class W>
+  TFGATENET_INLINE W bits(const W& index) const {
+    const W spread = index * 0x9E3779B1U;
+    W bits = index & 0U;
+    // Folding in fair bits by OR or AND, along the binary digits of the probability, yields just that probability.
+    for (int digit = __builtin_ctz(keep_); digit < kDigits; ++digit) {
+      W fair = (spread ^ (spread >> 16U) ^ salts_[digit]) * 0x85EBCA6BU;
+      fair = (fair ^ (fair >> 13U)) * 0xC2B2AE35U;
+      fair = fair ^ (fair >> 16U);
+      bits = ((keep_ >> digit) & 1U) != 0 ? (bits | fair) : (bits & fair);
+    }
+    return bits;
+  }
+
+ private:
+  static constexpr int kDigits = 16;
+
+  std::uint32_t keep_;
+  std::uint32_t salts_[kDigits] = {};
+};
 
 }  // namespace tfgatenet::unit

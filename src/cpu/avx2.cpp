@@ -11,7 +11,7 @@
 
 #define TFGATENET_ISA avx2
 #define TFGATENET_LANES 8
-#define TFGATENET_X86(operation) _mm256_##operation##_ps
+#define TFGATENET_X86(operation, ...) _mm256_##operation##_ps(__VA_ARGS__)
 #include "cpu/tile_engine.h"
 
 std::unique_ptr<tfgatenet::Engine> tfgatenet::avx2::make_engine(const Problem& problem) {

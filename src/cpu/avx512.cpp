@@ -11,7 +11,8 @@
 
 #define TFGATENET_ISA avx512
 #define TFGATENET_LANES 16
-#define TFGATENET_X86(operation) _mm512_##operation##_ps
+// The unmasked forms set off a false warning in GCC 12's own header.
+#define TFGATENET_X86(operation, ...) _mm512_maskz_##operation##_ps(0xFFFF, __VA_ARGS__)
 #include "cpu/tile_engine.h"
 
 std::unique_ptr<tfgatenet::Engine> tfgatenet::avx512::make_engine(const Problem& problem) {

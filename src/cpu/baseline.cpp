@@ -3,7 +3,7 @@
 #define TFGATENET_ISA baseline
 #define TFGATENET_LANES 4
 #ifdef __SSE2__
-#define TFGATENET_X86(operation) _mm_##operation##_ps
+#define TFGATENET_X86(operation, ...) _mm_##operation##_ps(__VA_ARGS__)
 #endif
 #include "cpu/tile_engine.h"
 

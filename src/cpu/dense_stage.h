@@ -17,7 +17,7 @@ TFGATENET_INLINE void multiply_rows(Strided a, const Tile* b, int depth, float* 
   Tile sums[rows];
   TFGATENET_UNROLL
   for (int r = 0; r < rows; ++r) {
-    put(sums[r], splat(0));
+    sums[r] = splat(0);
   }
   for (int k = 0; k < depth; ++k, a.data += a.step) {
     TFGATENET_UNROLL
@@ -64,7 +64,7 @@ class DenseStage final : public UnitStage {
     const std::ptrdiff_t width = block_.width;
     for (int tile = 0; tile < batch().tiles(); ++tile) {
       for (int u = 0; u < width; ++u) {
-        put(values_[tile][u], splat(block_.biased ? parameters(slots_.bias)[u] : 0));
+        values_[tile][u] = splat(block_.biased ? parameters(slots_.bias)[u] : 0);
       }
     }
     // Sources outermost, so that the weights are read from memory once.

@@ -41,7 +41,10 @@ class JoinStage final : public FusionStage {
  private:
   void fuse(int tile, Tile* values) const override {
     for (int slot = 0; slot < static_cast<int>(block_.inputs.size()); ++slot) {
-      values = std::copy_n(input(slot, tile), input_width(slot), values);
+      const Tile* from = input(slot, tile);
+      for (int u = 0; u < input_width(slot); ++u) {
+        *values++ = from[u];
+      }
     }
   }
 
@@ -63,7 +66,7 @@ class BlendStage final : public FusionStage {
     const Tile* s = input(1, tile);
     const Tile* share = input(2, tile);
     for (int u = 0; u < block_.width; ++u) {
-      put(values[u], share[u / group_] * (p[u] - s[u]) + s[u]);
+      values[u] = share[u / group_] * (p[u] - s[u]) + s[u];
     }
   }
 
@@ -97,7 +100,7 @@ class AttendStage final : public FusionStage {
       for (int u = head * group_; u < (head + 1) * group_; ++u) {
         score += query[u] * (p[u] - s[u]);
       }
-      put(values[head], score * scale_);
+      values[head] = score * scale_;
     }
   }
 

@@ -19,7 +19,7 @@ class GeneStage final : public Stage {
         unaltered_(block_.width),
         resting_(block_.width),
         totals_(block_.width),
-        values_(stored_ + 1) {
+        values_(stored_) {
     for (const int target : block_.edges.to) {
       ++regulator_count_.data()[target];
     }
@@ -29,7 +29,7 @@ class GeneStage final : public Stage {
 
   void forward() override {
     values_.grow_to(batch().tiles());
-    draw_dropout(stored_ + 1);
+    draw_dropout(stored_);
     const float resting_logit = update_resting_values();
     activate_cells();
     Cursor cursor{cells_.data(), cues_.data()};
@@ -104,8 +104,8 @@ class GeneStage final : public Stage {
     for (int t = 0; t * kTileSamples < block_.width; ++t) {
       const Tile unaltered = unit::tanh(load(bias + t * kTileSamples));
       const Tile resting = regulator_count_.tiles()[t] * per_regulator + unaltered;
-      put(unaltered_.tiles()[t], unaltered);
-      put(resting_.tiles()[t], resting);
+      unaltered_.tiles()[t] = unaltered;
+      resting_.tiles()[t] = resting;
       logit += resting * load(head + t * kTileSamples);
     }
     return block_.has_head() ? total(logit) + *parameters(slots_.head_bias) : 0;
@@ -130,7 +130,7 @@ class GeneStage final : public Stage {
     }
     Tile* tiles = activations.tiles();
     for (std::size_t t = 0; t < tiles_for(count); ++t) {
-      put(tiles[t], unit::tanh(tiles[t]));
+      tiles[t] = unit::tanh(tiles[t]);
     }
   }
 
@@ -145,7 +145,7 @@ class GeneStage final : public Stage {
     const float scale = kept_scale();
     Tile* values = values_[tile];
     for (int gene = 0, end = stored_; gene < end; ++gene) {
-      put(values[gene], where_set(bits[gene], splat(resting[gene] * scale)));
+      values[gene] = where_set(bits[gene], splat(resting[gene] * scale));
     }
   }
 
@@ -156,11 +156,11 @@ class GeneStage final : public Stage {
     const float* unaltered = unaltered_.data();
     const std::array<float, 2> scale{0, kept_scale()};
     const int stored = stored_;
-    float* values = values_[tile]->data() + lane;
-    // Genes that are not stored share one spare tile, which is cheaper than a branch.
+    float* values = reinterpret_cast<float*>(values_[tile]);
     const auto change_gene = [&](int gene, float change) {
-      const int at = std::min(gene, stored);
-      values[at * kTileSamples] += change * scale[(bits[at] >> lane) & 1U];
+      if (gene < stored) {
+        values[gene * kTileSamples + lane] += change * scale[(bits[gene] >> lane) & 1U];
+      }
       return head[gene] * change;
     };
 
@@ -191,23 +191,22 @@ class GeneStage final : public Stage {
       pull_from_readers(tile, genes, pulled_);
       for (int i = 0; i < genes.size(); ++i) {
         const Tile at_gene = where_set(bits[first + i], pulled_[i] * scale);
-        put(values[first + i], at_gene);
+        values[first + i] = at_gene;
         folded[i] = fold(at_gene);
       }
       gene_sums_.add_to(totals_.data() + first, genes.size());
     }
-    put(values[stored_], splat(0));
   }
 
   // Adds how a sample's gradients differ from those of a sample with no alteration.
   void changes_backward(int tile, int lane, float at_logit, Cursor& cursor) {
     const float* head = head_weights();
     const float* unaltered = unaltered_.data();
-    const float* at_values = values_[tile]->data() + lane;
+    const float* at_values = reinterpret_cast<float*>(values_[tile]);
     const int stored = stored_;
     float* at_head = head_gradient();
     const auto gradient_at = [&](int gene, float change) {
-      const float at_gene = at_values[std::min(gene, stored) * kTileSamples] + at_logit * head[gene];
+      const float at_gene = (gene < stored ? at_values[gene * kTileSamples + lane] : 0) + at_logit * head[gene];
       at_head[gene] += at_logit * change;
       return at_gene;
     };

@@ -15,6 +15,8 @@ class MaskedStage final : public UnitStage {
         sums_(kSums * block_.width),
         gates_(gated ? block_.width : 0),
         edge_sums_(most_edges_in_a_run()) {
+    incoming_.other.resize(incoming_.other.size() + kAhead);
+    outgoing_.other.resize(outgoing_.other.size() + kAhead);
     for (int u = 0; gated && u < block_.width; ++u) {
       plain_scale_.push_back(1 / (graph().gate.temperature * static_cast<float>(std::max(incoming_.degree(u), 1))));
     }
@@ -68,6 +70,7 @@ class MaskedStage final : public UnitStage {
 
  private:
   static constexpr int kSums = gated ? 2 : 1;
+  static constexpr int kAhead = 8;  // Edges between asking for a tile and using it.
 
   int most_edges_in_a_run() const {
     int most = 0;
@@ -89,13 +92,14 @@ class MaskedStage final : public UnitStage {
       Tile weighted = splat(bias != nullptr ? bias[u] : 0);
       Tile plain = splat(0);
       for (int e = start[u], end = start[u + 1]; e < end; ++e) {
+        prefetch(below[source[e + kAhead]]);
         const Tile& h = below[source[e]];
         weighted += h * weight[edge[e]];
         plain += h;
       }
-      put(out[kSums * u], weighted);
+      out[kSums * u] = weighted;
       if constexpr (gated) {
-        put(out[kSums * u + 1], plain);
+        out[kSums * u + 1] = plain;
       }
     }
   }
@@ -110,8 +114,8 @@ class MaskedStage final : public UnitStage {
     Tile* values = values_[tile];
     for (int u = units.first; u < units.end; ++u) {
       const Tile gate = unit::sigmoid(sums[2 * u + 1] * (scale[u] * plain_scale[u]) + shift[u] * sharpness);
-      put(gates[u], gate);
-      put(values[u], gate * sums[2 * u]);
+      gates[u] = gate;
+      values[u] = gate * sums[2 * u];
     }
   }
 
@@ -136,8 +140,8 @@ class MaskedStage final : public UnitStage {
       const Tile at_logit = unit::gate_backward(gates[u], logit, weighted, collected_[i], share, settings);
       at_scale[i] = fold(at_logit * plain) * plain_scale[u];
       at_shift[i] = fold(at_logit) * sharpness;
-      put(plain, at_logit * slope);
-      put(weighted, collected_[i] * gates[u]);
+      plain = at_logit * slope;
+      weighted = collected_[i] * gates[u];
     }
     scale_sums_.add_to(gradient(slots_.gate_scale) + units.first, units.size());
     unit_sums_.add_to(gradient(slots_.gate_shift) + units.first, units.size());
@@ -152,11 +156,14 @@ class MaskedStage final : public UnitStage {
     const int* target = outgoing_.other.data();
     Vec* products = edge_sums_.vectors();
     for (int u = units.first; u < units.end; ++u) {
-      const Tile h = below[u] * 1.0F;
-      Tile sum = to_input ? sums[u - units.first] * 1.0F : splat(0);
+      const Tile h = below[u];
+      Tile sum = to_input ? sums[u - units.first] : splat(0);
       for (int e = start[u], end = start[u + 1]; e < end; ++e) {
+        const Tile* later = deltas + kSums * target[e + kAhead];
+        prefetch(later[0]);
+        prefetch(later[kSums - 1]);
         const Tile* delta = deltas + kSums * target[e];
-        const Tile at_weighted = delta[0] * 1.0F;
+        const Tile at_weighted = delta[0];
         if constexpr (gated) {
           sum += at_weighted * weight[e] + delta[1];
         } else {
@@ -165,7 +172,7 @@ class MaskedStage final : public UnitStage {
         *products++ = fold(h * at_weighted);
       }
       if constexpr (to_input) {
-        put(sums[u - units.first], sum);
+        sums[u - units.first] = sum;
       }
     }
     edge_sums_.add_to(gradient(slots_.weight) + start[units.first], start[units.end] - start[units.first]);

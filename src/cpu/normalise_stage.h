@@ -23,11 +23,11 @@ class NormaliseStage final : public UnitStage {
       const Run units = run_from(first, block_.width);
       const int t = first / kRun;
       Tile variance = load(parameters(slots_.variance) + first);
-      put(mean_.tiles()[t], load(parameters(slots_.mean) + first));
+      mean_.tiles()[t] = load(parameters(slots_.mean) + first);
       if (batch().training) {
-        put(variance, use_batch_statistics(units));
+        variance = use_batch_statistics(units);
       }
-      put(inverse_sd_.tiles()[t], 1.0F / square_root(variance + unit::kNormaliseEpsilon));
+      inverse_sd_.tiles()[t] = 1.0F / square_root(variance + unit::kNormaliseEpsilon);
       const Tile slope = inverse_sd_.tiles()[t] * load(parameters(slots_.weight) + first);
       const float* mean = mean_.data();
       const float* bias = parameters(slots_.bias);
@@ -35,7 +35,7 @@ class NormaliseStage final : public UnitStage {
         const Tile* x = input(0, tile);
         Tile* values = values_[tile];
         for (int u = first; u < units.end; ++u) {
-          put(values[u], (x[u] - mean[u]) * slope.data()[u - first] + bias[u]);
+          values[u] = (x[u] - mean[u]) * slope.data()[u - first] + bias[u];
         }
         publish(tile, units);
       }
@@ -50,8 +50,8 @@ class NormaliseStage final : public UnitStage {
     for (int first = 0; first < block_.width; first += kRun) {
       const Run units = run_from(first, block_.width);
       const int t = first / kRun;
-      put(at_bias_.tiles()[t], splat(0));
-      put(at_weight_.tiles()[t], splat(0));
+      at_bias_.tiles()[t] = splat(0);
+      at_weight_.tiles()[t] = splat(0);
       for (int tile = 0; tile < batch().tiles(); ++tile) {
         const Tile* x = input(0, tile);
         Tile* deltas = deltas_[tile];
@@ -63,7 +63,7 @@ class NormaliseStage final : public UnitStage {
         first_sums_.add_to(at_bias_.data() + first, units.size());
         second_sums_.add_to(at_weight_.data() + first, units.size());
       }
-      put(at_weight_.tiles()[t], at_weight_.tiles()[t] * inverse_sd_.tiles()[t]);
+      at_weight_.tiles()[t] = at_weight_.tiles()[t] * inverse_sd_.tiles()[t];
       store(gradient(slots_.bias) + first, load(gradient(slots_.bias) + first) + at_bias_.tiles()[t]);
       store(gradient(slots_.weight) + first, load(gradient(slots_.weight) + first) + at_weight_.tiles()[t]);
     }
@@ -112,7 +112,7 @@ class NormaliseStage final : public UnitStage {
   // Sets mean_, moves the running statistics, and returns the variances.
   TFGATENET_INLINE Tile use_batch_statistics(Run units) {
     Tile& mean = mean_.tiles()[units.first / kRun];
-    put(mean, batch_mean<false>(units, nullptr));
+    mean = batch_mean<false>(units, nullptr);
     const Tile variance = batch_mean<true>(units, mean.data());
     const float unbiased = static_cast<float>(batch().size) / static_cast<float>(std::max(batch().size - 1, 1));
     follow(parameters(slots_.mean) + units.first, mean);

@@ -85,10 +85,10 @@ class Stage {
     }
     const std::uint32_t threshold = keep_threshold(block_.dropout);
     for (int tile = 0; tile < batch().tiles(); ++tile) {
-      const std::uint64_t key = batch().dropout_key(index_, tile);
+      const unit::Dropout dropout(batch().dropout_key(index_, tile), threshold);
       std::uint32_t* words = kept_.data() + kept_stride_ * tile;
       for (int first = 0; first < units; first += kLanes) {
-        const Words bits = unit::keep_bits(lane_indices() + first, key, threshold);
+        const Words bits = dropout.bits(lane_indices() + first);
         std::memcpy(words + first, &bits, sizeof bits);
       }
     }
@@ -98,7 +98,7 @@ class Stage {
   void pull_from_readers(int tile, Run units, Tile* sums) {
     if (sums != nullptr) {
       for (int i = 0; i < units.size(); ++i) {
-        put(sums[i], splat(0));
+        sums[i] = splat(0);
       }
     }
     for (const Reader& reader : readers_) {

@@ -20,6 +20,17 @@ using Words = std::uint32_t __attribute__((vector_size(4 * kLanes)));
 struct alignas(64) Tile {
   Vec part[kParts];
 
+  // Left to itself, GCC copies a tile through the stack in small pieces.
+  Tile() = default;
+  TFGATENET_INLINE Tile(const Tile& other) { *this = other; }
+  TFGATENET_INLINE Tile& operator=(const Tile& other) {  // NOLINT(bugprone-unhandled-self-assignment): it is harmless.
+    TFGATENET_UNROLL
+    for (int i = 0; i < kParts; ++i) {
+      part[i] = other.part[i];
+    }
+    return *this;
+  }
+
   TFGATENET_INLINE float* data() { return reinterpret_cast<float*>(part); }
   TFGATENET_INLINE const float* data() const { return reinterpret_cast<const float*>(part); }
 };
@@ -45,15 +56,12 @@ TFGATENET_OPERATOR(-)
 TFGATENET_OPERATOR(*)
 TFGATENET_OPERATOR(/)
 
-// Left to itself, GCC copies a tile through the stack in 16-byte pieces.
-TFGATENET_INLINE void put(Tile& to, const Tile& from) {
-  TFGATENET_UNROLL
-  for (int i = 0; i < kParts; ++i) {
-    to.part[i] = from.part[i];
-  }
-}
+TFGATENET_INLINE void operator+=(Tile& a, const Tile& b) { a = a + b; }
 
-TFGATENET_INLINE void operator+=(Tile& a, const Tile& b) { put(a, a + b); }
+TFGATENET_INLINE void prefetch(const Tile& tile) {
+  __builtin_prefetch(tile.data());
+  __builtin_prefetch(tile.data() + kTileSamples / 2);
+}
 
 TFGATENET_INLINE Vec load_vec(const float* from) {
   Vec result;
@@ -91,9 +99,9 @@ TFGATENET_BY_PART(power_of_two(const Tile& rounded), (Vec)((Words)rounded.part[i
 
 // In both forms of clamp() a NaN stays a NaN, so that it reaches the loss.
 #ifdef TFGATENET_X86
-TFGATENET_BY_PART(square_root(const Tile& x), TFGATENET_X86(sqrt)(x.part[i]))
+TFGATENET_BY_PART(square_root(const Tile& x), TFGATENET_X86(sqrt, x.part[i]))
 TFGATENET_BY_PART(clamp(const Tile& x, float limit),
-                  TFGATENET_X86(min)(limit - Vec{}, TFGATENET_X86(max)(-limit - Vec{}, x.part[i])))
+                  TFGATENET_X86(min, limit - Vec{}, TFGATENET_X86(max, -limit - Vec{}, x.part[i])))
 #else
 TFGATENET_INLINE Vec square_root(const Vec& x) {
 #if defined(__aarch64__) && TFGATENET_LANES == 4
@@ -125,11 +133,16 @@ class Floats {
 
   float* data() { return reinterpret_cast<float*>(tiles_.data()); }
   const float* data() const { return reinterpret_cast<const float*>(tiles_.data()); }
-  Tile* tiles() { return tiles_.data(); }
-  const Tile* tiles() const { return tiles_.data(); }
+  Tile* tiles() { return reinterpret_cast<Tile*>(tiles_.data()); }
+  const Tile* tiles() const { return reinterpret_cast<const Tile*>(tiles_.data()); }
 
  private:
-  std::vector<Tile> tiles_;
+  // Not Tile itself: std::vector is compiled without this instruction set, and could not inline its copy.
+  struct alignas(Tile) Storage {
+    float values[kTileSamples];
+  };
+
+  std::vector<Storage> tiles_;
 };
 
 // A value for each unit and each sample of a batch.
@@ -137,14 +150,14 @@ class UnitTiles {
  public:
   explicit UnitTiles(int units) : units_(units) {}
 
-  void grow_to(int tiles) { tiles_.resize(std::max(tiles_.size(), units_ * tiles)); }
+  void grow_to(int tiles) { floats_.grow_to(units_ * tiles * kTileSamples); }
 
-  Tile* operator[](int tile) { return tiles_.data() + units_ * tile; }
-  const Tile* operator[](int tile) const { return tiles_.data() + units_ * tile; }
+  Tile* operator[](int tile) { return floats_.tiles() + units_ * tile; }
+  const Tile* operator[](int tile) const { return floats_.tiles() + units_ * tile; }
 
  private:
   std::size_t units_;
-  std::vector<Tile> tiles_;
+  Floats floats_;
 };
 
 }  // namespace tfgatenet::TFGATENET_ISA

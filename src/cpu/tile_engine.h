@@ -130,11 +130,8 @@ class TileEngine final : public Engine {
       const float decay = tensor.decay;
       const std::size_t end = tensor.trained ? tiles_for(tensor.offset + tensor.size) : 0;
       for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
-        const unit::Adam<Tile> next = unit::adam(values[t], first[t], second[t], gradient[t], decay, corrected, epsilon);
-        put(values[t], next.value);
-        put(first[t], next.first);
-        put(second[t], next.second);
-        put(gradient[t], splat(0));
+        unit::adam(values[t], first[t], second[t], gradient[t], decay, corrected, epsilon);
+        gradient[t] = splat(0);
       }
     }
   }

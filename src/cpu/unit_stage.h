@@ -40,50 +40,65 @@ class UnitStage : public Stage {
 
   // Finishes `units`, whose values before the activation are in values_.
   void publish(int tile, Run units) {
+    const bool head = block_.has_head();
+    const bool drop = dropping();
+    if (!head && !drop && block_.activation == Activation::identity) {
+      return;
+    }
+    const float* weight = parameters(slots_.head_weight);
+    const std::uint32_t* bits = drop ? kept(tile) : nullptr;
+    const float scale = kept_scale();
     Tile* values = values_[tile];
+    Tile* dropped = drop ? dropped_[tile] : nullptr;
     with_activation(block_.activation, [&](auto kind) {
-      for (int u = units.first; kind() != Activation::identity && u < units.end; ++u) {
-        put(values[u], unit::activate<kind()>(values[u]));
+      for (int u = units.first; u < units.end; ++u) {
+        const Tile value = unit::activate<kind()>(values[u]);
+        values[u] = value;
+        if (drop) {
+          dropped[u] = where_set(bits[u], value * scale);
+        }
       }
     });
-    if (block_.has_head()) {
-      const float* weight = parameters(slots_.head_weight);
+    if (head) {
       Tile sum = load(logits(tile));
       for (int u = units.first; u < units.end; ++u) {
         sum += values[u] * weight[u];
       }
       store(logits(tile), sum);
     }
-    if (dropping()) {
-      const std::uint32_t* bits = kept(tile);
-      const float scale = kept_scale();
-      Tile* dropped = dropped_[tile];
-      for (int u = units.first; u < units.end; ++u) {
-        put(dropped[u], where_set(bits[u], values[u] * scale));
-      }
-    }
   }
 
   // Sets sums[0] onwards to the gradient before the activation of `units`, at most kRun of them.
   void collect(int tile, Run units, Tile* sums) {
-    const Tile* values = values_[tile] + units.first;
-    const int count = units.size();
     pull_from_readers(tile, units, sums);
-    if (dropping()) {
-      const std::uint32_t* bits = kept(tile) + units.first;
-      const float scale = kept_scale();
-      for (int i = 0; i < count; ++i) {
-        put(sums[i], where_set(bits[i], sums[i] * scale));
-      }
+    const bool head = block_.has_head();
+    const bool drop = dropping();
+    if (!head && !drop && block_.activation == Activation::identity) {
+      return;
     }
-    if (block_.has_head()) {
-      add_head_gradient(tile, units, sums);
-    }
+    const Tile* values = values_[tile];
+    const float* weight = parameters(slots_.head_weight);
+    const std::uint32_t* bits = drop ? kept(tile) : nullptr;
+    const float scale = kept_scale();
+    const Tile at_logit = head ? load(logit_gradient(tile)) : splat(0);
+    Vec* products = head_sums_.vectors();
     with_activation(block_.activation, [&](auto kind) {
-      for (int i = 0; kind() != Activation::identity && i < count; ++i) {
-        put(sums[i], unit::activate_backward<kind()>(values[i], sums[i]));
+      for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
+        Tile sum = sums[i];
+        if (drop) {
+          sum = where_set(bits[u], sum * scale);
+        }
+        if (head) {
+          products[i] = fold(values[u] * at_logit);
+          sum += at_logit * weight[u];
+        }
+        sums[i] = unit::activate_backward<kind()>(values[u], sum);
       }
     });
+    if (head) {
+      head_sums_.add_to(gradient(slots_.head_weight) + units.first, units.size());
+      *gradient(slots_.head_bias) += units.first == 0 ? total(at_logit) : 0;
+    }
   }
 
   // Collects the gradient of every unit and sample.
@@ -99,21 +114,6 @@ class UnitStage : public Stage {
   UnitTiles values_;
 
  private:
-  void add_head_gradient(int tile, Run units, Tile* sums) {
-    const Tile* values = values_[tile] + units.first;
-    const float* weight = parameters(slots_.head_weight) + units.first;
-    const Tile at_logit = load(logit_gradient(tile));
-    Vec* products = head_sums_.vectors();
-    for (int i = 0; i < units.size(); ++i) {
-      products[i] = fold(values[i] * at_logit);
-      sums[i] += at_logit * weight[i];
-    }
-    head_sums_.add_to(gradient(slots_.head_weight) + units.first, units.size());
-    if (units.first == 0) {
-      *gradient(slots_.head_bias) += total(at_logit);
-    }
-  }
-
   UnitTiles dropped_;
   LaneSums head_sums_{kRun};
 };

@@ -1,0 +1,151 @@
+#include "problems.h"
+
+#include <numeric>
+
+namespace tfgatenet {
+namespace {
+
+class Builder {
+ public:
+  explicit Builder(int seed) : random(seed, Stream::resampling) { graph.gate = {0.5F, 0.2F, 0.3F}; }
+
+  int add(BlockKind kind, int width, std::vector<int> inputs, Activation activation = Activation::identity) {
+    Block block;
+    block.name = "block" + std::to_string(graph.blocks.size());
+    block.kind = kind;
+    block.width = width;
+    block.inputs = std::move(inputs);
+    block.activation = activation;
+    block.weight_bound = block.cue_bound = 0.5;
+    graph.blocks.push_back(block);
+    return static_cast<int>(graph.blocks.size()) - 1;
+  }
+
+  Block& last() { return graph.blocks.back(); }
+
+  // Leaves some sources and targets with no edge, but never the three that carry the signal.
+  Edges edges(int sources, int targets, int one_in) {
+    Edges result;
+    for (int from = 0; from < sources; ++from) {
+      for (int to = 0; to < targets; ++to) {
+        if (random.below(one_in) == 0 || (from < 3 && to == 0)) {
+          result.from.push_back(from);
+          result.to.push_back(to);
+        }
+      }
+    }
+    return result;
+  }
+
+  void genes(bool tf, bool gated, bool masked, bool gene_head) {
+    graph.channels = 1 + random.below(3);
+    int below = add(BlockKind::genes, 50 + random.below(30), {});
+    last().edges = tf ? edges(last().width, last().width, 60) : Edges{};
+    last().dropout = 0.5;
+    last().head_weight = gene_head ? 1 : 0;
+    int sources = last().width - 15;
+    for (const int width : {33 + random.below(8), 2 + random.below(8), 1}) {
+      below = add(masked ? BlockKind::masked : BlockKind::dense, width, {below}, Activation::tanh);
+      last().edges = masked ? edges(sources, width, width > 10 ? 15 : 3) : Edges{};
+      last().gated = gated;
+      last().dropout = 0.1F;
+      last().head_weight = 1 + static_cast<float>(below);
+      sources = width;
+    }
+  }
+
+  int branch(int width) {
+    const int linear = add(BlockKind::masked, 33 + random.below(4), {0});
+    last().edges = edges(graph.blocks[0].width, last().width, 4);
+    last().biased = false;
+    const int normal = add(BlockKind::normalise, last().width, {linear}, Activation::tanh);
+    last().dropout = 0.1F;
+    return add(BlockKind::dense, width, {normal});
+  }
+
+  void branches(const std::string& fusion) {
+    constexpr int kWidth = 6;
+    add(BlockKind::features, 34, {});
+    const int p = branch(kWidth);
+    const int s = branch(kWidth);
+    if (fusion == "attention") {
+      const int query = add(BlockKind::dense, kWidth, {p});
+      const int key_p = add(BlockKind::dense, kWidth, {p});
+      const int key_s = add(BlockKind::dense, kWidth, {s});
+      last().shares = key_p;
+      add(BlockKind::blend, kWidth, {p, s, add(BlockKind::attend, 2, {query, key_p, key_s}, Activation::sigmoid)});
+    } else {
+      const int both = add(BlockKind::join, 2 * kWidth, {p, s});
+      const int share = add(BlockKind::dense, fusion == "scalar" ? 1 : kWidth, {both}, Activation::sigmoid);
+      add(BlockKind::blend, kWidth, {p, s, share});
+    }
+    last().head_weight = 1;
+  }
+
+  void plain() {
+    add(BlockKind::features, 20, {});
+    last().head_weight = 1;
+    last().dropout = 0.2F;
+    add(BlockKind::dense, 9, {0}, Activation::relu);
+    last().head_weight = 1;
+  }
+
+  Graph graph;
+  Random random;
+};
+
+}  // namespace
+
+std::vector<std::string> graph_names() {
+  return {"gated", "no_tf", "no_gate", "no_gene_head", "dense_genes", "complementary", "scalar", "attention", "plain"};
+}
+
+Graph random_graph(const std::string& name, int seed) {
+  Builder builder(seed);
+  if (name == "plain") {
+    builder.plain();
+  } else if (name == "complementary" || name == "scalar" || name == "attention") {
+    builder.branches(name);
+  } else {
+    const bool masked = name != "dense_genes";
+    builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head");
+  }
+  return builder.graph;
+}
+
+Example::Example(const std::string& name, int samples, int seed) : rows(samples), labels(samples) {
+  const Graph graph = random_graph(name, seed);
+  const int features = graph.blocks[0].width;
+  const bool genes = graph.blocks[0].kind == BlockKind::genes;
+  Random random(seed, Stream::epochs);
+  std::vector<Measurement> values;
+  for (int sample = 0; sample < samples; ++sample) {
+    labels[sample] = sample % 3 == 0 ? 1 : 0;
+    if (labels[sample] == 1) {
+      values.push_back({sample, random.below(3), 0, 3});
+    }
+    for (int column = 3 * graph.channels; column < features * graph.channels; ++column) {
+      if (!genes || random.below(12) == 0) {
+        values.push_back({sample, column / graph.channels, column % graph.channels, 2 * random.symmetric()});
+      }
+    }
+  }
+  problem = std::make_shared<Problem>(graph, Inputs(samples, features, graph.channels, values));
+  parameters = problem->network.initial_parameters(seed);
+  for (const Tensor& tensor : problem->network.tensors()) {
+    for (std::size_t i = 0; i < tensor.size; ++i) {
+      parameters[tensor.offset + i] += 0.2F * random.symmetric();
+    }
+  }
+  std::iota(rows.begin(), rows.end(), 0);
+  loss = std::make_shared<BinaryLoss>(labels, rows, graph.head_weights());
+  random.shuffle(rows);
+}
+
+std::unique_ptr<Engine> Example::engine(const CpuEngine& kind) const {
+  std::unique_ptr<Engine> result = kind.make(*problem);
+  result->set_parameters(parameters);
+  return result;
+}
+
+}  // namespace tfgatenet

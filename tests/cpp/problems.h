@@ -1,0 +1,32 @@
+#pragma once
+
+// Random networks with random inputs.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/engine.h"
+#include "cpu/engines.h"
+
+namespace tfgatenet {
+
+std::vector<CpuEngine> tested_engines();
+
+// Between them, these graphs hold every kind of block in every form.
+std::vector<std::string> graph_names();
+Graph random_graph(const std::string& name, int seed);
+
+struct Example {
+  Example(const std::string& name, int samples, int seed);
+
+  std::shared_ptr<const Problem> problem;
+  std::vector<float> parameters;  // Away from their starting values, so that no gradient vanishes by symmetry.
+  std::vector<int> rows;          // Shuffled.
+  std::vector<int> labels;        // 1 where one of the first three features is high.
+  std::shared_ptr<const Loss> loss;
+
+  std::unique_ptr<Engine> engine(const CpuEngine& kind) const;
+};
+
+}  // namespace tfgatenet

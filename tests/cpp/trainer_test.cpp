@@ -1,0 +1,79 @@
+#include "core/trainer.h"
+
+#include <gtest/gtest.h>
+
+#include <climits>
+
+#include "problems.h"
+
+namespace tfgatenet {
+namespace {
+
+std::vector<Replicate> replicates_of(const Example& example, int count, int epochs) {
+  Replicate replicate;
+  replicate.problem = example.problem;
+  replicate.loss = example.loss;
+  replicate.train.assign(example.rows.begin() + 40, example.rows.end());
+  replicate.validation.assign(example.rows.begin(), example.rows.begin() + 40);
+  replicate.settings.epochs = replicate.settings.patience = epochs;
+  replicate.settings.rate = 0.01;
+  std::vector<Replicate> replicates(count, replicate);
+  for (int i = 0; i < count; ++i) {
+    replicates[i].seed = i;
+  }
+  return replicates;
+}
+
+void finish(Trainer& trainer) {
+  while (!trainer.wait(0.001)) {
+    EXPECT_LE(trainer.progress(), 1);
+  }
+}
+
+TEST(Trainer, LearnsAndKeepsTheBestEpoch) {
+  for (const std::string& name : graph_names()) {
+    Example example(name, 200, 1);
+    const std::vector<Replicate> replicates = replicates_of(example, 1, 30);
+    Trainer trainer(replicates, cpu_engines().front().make, 1);
+    finish(trainer);
+    const Trained& trained = trainer.result(0);
+    example.parameters = trained.parameters;
+    const std::vector<int>& rows = replicates[0].validation;
+    const double score = example.loss->score(rows.data(), example.engine(cpu_engines().front())->logits(rows, false));
+    EXPECT_EQ(score, trained.history[trained.best_epoch - 1].validation_score) << name;
+    EXPECT_GT(score, 0.9) << name;
+  }
+}
+
+TEST(Trainer, ThreadsChangeNothingAndSeedsDo) {
+  const Example example("gated", 100, 1);
+  Trainer one(replicates_of(example, 5, 4), cpu_engines().front().make, 1);
+  Trainer three(replicates_of(example, 5, 4), cpu_engines().front().make, 3);
+  finish(one);
+  finish(three);
+  for (int i = 0; i < 5; ++i) {
+    EXPECT_EQ(one.result(i).parameters, three.result(i).parameters);
+  }
+  EXPECT_NE(one.result(0).parameters, one.result(1).parameters);
+  EXPECT_EQ(three.progress(), 1);
+}
+
+TEST(Trainer, OneFailureSparesTheOthers) {
+  std::vector<Replicate> replicates = replicates_of(Example("gated", 100, 1), 3, 3);
+  replicates[0].settings.rate = 1e30;
+  replicates[1].train.push_back(100);
+  Trainer trainer(replicates, cpu_engines().front().make, 2);
+  finish(trainer);
+  EXPECT_NE(trainer.error(0).find("diverged"), std::string::npos);
+  EXPECT_NE(trainer.error(1).find("rows"), std::string::npos);
+  EXPECT_EQ(trainer.error(2), "");
+  EXPECT_EQ(trainer.result(2).history.size(), 3U);
+}
+
+TEST(Trainer, DestructionEndsAnEndlessRun) {
+  Trainer trainer(replicates_of(Example("gated", 100, 1), 4, INT_MAX), cpu_engines().front().make, 2);
+  EXPECT_FALSE(trainer.wait(0.02));
+}
+
+}  // namespace
+}  // namespace tfgatenet
