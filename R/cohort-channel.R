@@ -11,8 +11,9 @@ new_channel <- function(sample, feature, value, panel, panels) {
 
 # `covers` names the features that an assay measured, in the cohort or not. NULL stands for all genes, as on an exome.
 # A panel that is not `defined` is known by its id alone, so that `covers` is only an upper bound.
-new_panel <- function(covers, id = NA_character_, defined = TRUE) {
-  list(covers = covers, id = id, defined = defined)
+# `assumed` are the features that a defined panel covers only because no definition lists them.
+new_panel <- function(covers, id = NA_character_, defined = TRUE, assumed = character()) {
+  list(covers = covers, id = id, defined = defined, assumed = assumed)
 }
 
 panel_covers <- function(panel, features) {
@@ -28,11 +29,11 @@ panel_coverage <- function(channel, features) {
 matrix_channel <- function(x, rows = seq_len(nrow(x)), columns = seq_len(ncol(x)), panel = new_panel(colnames(x))) {
   if (inherits(x, "sparseMatrix")) {
     cells <- Matrix::mat2triplet(Matrix::drop0(methods::as(x * 1, "generalMatrix")))
+    cells <- list(i = rows[cells$i], j = columns[cells$j], x = cells$x)
   } else {
-    at <- which(x != 0 | is.na(x))
-    cells <- list(i = (at - 1) %% nrow(x) + 1, j = (at - 1) %/% nrow(x) + 1, x = x[at])
+    cells <- nonzero_cells(x, rows, columns)
   }
-  new_channel(rows[cells$i], columns[cells$j], cells$x, rep(1L, nrow(x)), list(panel))
+  new_channel(cells$i, cells$j, cells$x, rep(1L, nrow(x)), list(panel))
 }
 
 # `rows` and `columns` are distinct indices into the cohort's samples and its `features`.
