@@ -1,20 +1,26 @@
 #' The Reactome pathway hierarchy
 #'
-#' Human pathways with their genes, from the [data folder][data_folder]. Reactome is CC0.
+#' Human pathways with their genes or their metabolites, from the [data folder][data_folder]. Reactome is CC0.
 #'
-#' @param release `"2023-03"`, which comes closest to TF-GateNet's layer sizes; `"2026-04"`; or `"pnet"`, the release
-#'   that P-NET used. To add another, put its `ReactomePathways.gmt` and `ReactomePathwaysRelation.txt` in
+#' @param release For genes: `"2023-03"`, which comes closest to TF-GateNet's layer sizes; `"2026-04"`; or `"pnet"`, the
+#'   release that P-NET used. For metabolites: `"2024-09"`. To add another, put its `ReactomePathwaysRelation.txt` with
+#'   its `ReactomePathways.gmt` (genes) or `ChEBI2Reactome_All_Levels.txt` (metabolites), gzipped or not, in
 #'   `priors/reactome_<year>-<month>` of the data folder. The default is the newest release in that folder, and
-#'   `"2026-04"` if it has none.
+#'   `"2026-04"` or `"2024-09"` if it has none.
+#' @param features `"genes"` for HGNC symbols, or `"metabolites"` for ChEBI ids. Reactome mostly lists ions, which a
+#'   cohort's metabolites reach through the forms that [annotate_metabolites()] finds.
 #' @return A prior, as from [hierarchy_prior()].
-#' @examples
-#' \dontrun{
+#' @examplesIf nzchar(Sys.getenv("TFGATENET_DATA"))
 #' reactome_prior() # downloads 2 MB on first use
-#' }
+#' reactome_prior(features = "metabolites") # and 5 MB
 #' @export
-reactome_prior <- function(release = NULL) {
-  release <- release %||% newest_reactome_release()
+reactome_prior <- function(release = NULL, features = c("genes", "metabolites")) {
+  features <- rlang::arg_match(features)
+  release <- release %||% newest_reactome_release(features)
   check_string(release)
+  if (features == "metabolites") {
+    return(metabolite_reactome_prior(release))
+  }
   files <- reactome_resources(release)
   pathways <- read_resource(files$genes, read_gmt)
   relations <- read_resource(files$relations, read_human_relations)
@@ -23,14 +29,14 @@ reactome_prior <- function(release = NULL) {
   new_hierarchy(paste("Reactome", release), pathways$members[placed, ], relations, pathways$labels, hgnc = TRUE)
 }
 
-read_gmt <- function(file) {
+read_gmt <- function(file, id_column = 2) {
   rows <- strsplit(readLines(file, encoding = "UTF-8", warn = FALSE), "\t", fixed = TRUE)
-  ids <- vapply(rows, `[[`, "", 2)
+  ids <- vapply(rows, `[[`, "", id_column)
   # Older releases put these words before the genes.
   genes <- lapply(rows, function(fields) setdiff(fields[-(1:2)], c("Reactome Pathway", "")))
   list(
     members = tibble::tibble(term = rep(ids, lengths(genes)), feature = unlist(genes)),
-    labels = stats::setNames(vapply(rows, `[[`, "", 1), ids)
+    labels = stats::setNames(vapply(rows, `[[`, "", 3 - id_column), ids)
   )
 }
 
@@ -41,27 +47,41 @@ read_human_relations <- function(file) {
 
 reactome_files <- c(genes = "ReactomePathways.gmt", relations = "ReactomePathwaysRelation.txt")
 
-stored_reactome_releases <- function() {
-  folders <- list.files(file.path(data_folder(), "priors"), "^reactome_[0-9]{4}-[0-9]{2}$", full.names = TRUE)
-  whole <- vapply(folders, function(folder) all(file.exists(file.path(folder, reactome_files))), TRUE)
-  sub("^reactome_", "", basename(folders[whole]))
+# Paths under the data folder, of the plain files or else the gzipped ones. One that is in neither form gets the ending
+# `missing_as`.
+reactome_paths <- function(release, files, missing_as = "") {
+  plain <- file.path("priors", paste0("reactome_", release), files)
+  stored <- function(ending) file.exists(file.path(data_folder(), paste0(plain, ending)))
+  stats::setNames(paste0(plain, ifelse(stored(""), "", ifelse(stored(".gz"), ".gz", missing_as))), names(files))
 }
 
-newest_reactome_release <- function() {
-  stored <- stored_reactome_releases()
-  if (length(stored) > 0) max(stored) else "2026-04"
+stored_reactome_releases <- function(files = reactome_files) {
+  releases <- sub("^reactome_", "", list.files(file.path(data_folder(), "priors"), "^reactome_[0-9]{4}-[0-9]{2}$"))
+  Filter(function(release) all(file.exists(file.path(data_folder(), reactome_paths(release, files)))), releases)
+}
+
+newest_reactome_release <- function(features = "genes") {
+  genes <- features == "genes"
+  stored <- stored_reactome_releases(if (genes) reactome_files else metabolite_reactome_files)
+  if (length(stored) > 0) max(stored) else if (genes) "2026-04" else "2024-09"
+}
+
+check_reactome_release <- function(release, known, features, call) {
+  if (!release %in% known) {
+    cli::cli_abort(
+      "Unknown Reactome {.arg release} {.val {release}} for {features}. Use {.or {.val {known}}}.",
+      call = call
+    )
+  }
 }
 
 reactome_resources <- function(release, call = caller_env()) {
   pinned <- pinned_reactome_releases()
-  known <- union(names(pinned), stored_reactome_releases())
-  if (!release %in% known) {
-    cli::cli_abort("Unknown Reactome {.arg release} {.val {release}}. Use {.or {.val {known}}}.", call = call)
-  }
+  check_reactome_release(release, union(names(pinned), stored_reactome_releases()), "genes", call)
+  paths <- reactome_paths(release, reactome_files)
   lapply(stats::setNames(nm = names(reactome_files)), function(part) {
     source <- pinned[[release]][[part]]
-    path <- file.path("priors", paste0("reactome_", release), reactome_files[[part]])
-    new_resource(path, source$url, source$bytes, source$sha256, "Reactome, CC0.")
+    new_resource(paths[[part]], source$url, source$bytes, source$sha256, "Reactome, CC0.")
   })
 }
 

@@ -4,22 +4,27 @@
 \alias{reactome_prior}
 \title{The Reactome pathway hierarchy}
 \usage{
-reactome_prior(release = NULL)
+reactome_prior(release = NULL, features = c("genes", "metabolites"))
 }
 \arguments{
-\item{release}{\code{"2023-03"}, which comes closest to TF-GateNet's layer sizes; \code{"2026-04"}; or \code{"pnet"}, the release
-that P-NET used. To add another, put its \code{ReactomePathways.gmt} and \code{ReactomePathwaysRelation.txt} in
+\item{release}{For genes: \code{"2023-03"}, which comes closest to TF-GateNet's layer sizes; \code{"2026-04"}; or \code{"pnet"}, the
+release that P-NET used. For metabolites: \code{"2024-09"}. To add another, put its \code{ReactomePathwaysRelation.txt} with
+its \code{ReactomePathways.gmt} (genes) or \code{ChEBI2Reactome_All_Levels.txt} (metabolites), gzipped or not, in
 \verb{priors/reactome_<year>-<month>} of the data folder. The default is the newest release in that folder, and
-\code{"2026-04"} if it has none.}
+\code{"2026-04"} or \code{"2024-09"} if it has none.}
+
+\item{features}{\code{"genes"} for HGNC symbols, or \code{"metabolites"} for ChEBI ids. Reactome mostly lists ions, which a
+cohort's metabolites reach through the forms that \code{\link[=annotate_metabolites]{annotate_metabolites()}} finds.}
 }
 \value{
 A prior, as from \code{\link[=hierarchy_prior]{hierarchy_prior()}}.
 }
 \description{
-Human pathways with their genes, from the \link[=data_folder]{data folder}. Reactome is CC0.
+Human pathways with their genes or their metabolites, from the \link[=data_folder]{data folder}. Reactome is CC0.
 }
 \examples{
-\dontrun{
+\dontshow{if (nzchar(Sys.getenv("TFGATENET_DATA"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 reactome_prior() # downloads 2 MB on first use
-}
+reactome_prior(features = "metabolites") # and 5 MB
+\dontshow{\}) # examplesIf}
 }

@@ -1,0 +1,149 @@
+# Matches names as assays and analysts write them. Each rule sees only the names that those before it left open.
+match_names <- function(names, dictionary) {
+  names <- without_tags(as_ascii(names))
+  unnumbered <- without_peak_number(names)
+  steps <- list(
+    list(where(names, detect(names, lost_letter)), match_lost_letter),
+    list(names, match_spellings),
+    list(where(unnumbered, unnumbered != names), match_spellings),
+    list(unnumbered, match_aliases),
+    list(unnumbered, match_mixtures),
+    list(unnumbered, match_lipid_classes),
+    list(unnumbered, suggest_spellings)
+  )
+  Reduce(function(matches, step) try_rule(matches, step[[1]], step[[2]], dictionary), steps, no_matches(length(names)))
+}
+
+where <- function(names, kept) {
+  replace(names, !kept, NA)
+}
+
+# What instruments and libraries append to a name.
+trailing_tags <- paste0(
+  "(?i)(?<=.{3})(\\s*\\(?\\*+\\)?|[-_ ,;.]*[(\\[]TAG[)\\]]|[-_ ,;.]+TAG|[-_ ,;]*\\[[0-9]?M[-+][^]]*\\][0-9]?[-+]?)\\s*$"
+)
+tag_words <- c(
+  mode = "(hilic|rp|c18|esi)?[-_ ]?(pos|neg)(itive|ative)?([-_ .]?[0-9]+)?|hilic|rplc|esi[-+]|M[-+](H|Na|K|NH4)[-+]?",
+  silyl = "([NO][-,])*([0-9]+[-x ]?|mono|di|bis|tris?|tetra(kis)?|penta)?-?\\(?(TMS|TBDMS|trimethylsilyl)\\)?[0-9]?",
+  oxime = "[0-9]? ?(MeOX|MOX|methoxime|methyloxime)[0-9]?",
+  peak = "NIST|major|minor|results|peak ?[0-9]+|(RT|RI)[-_ =:]?[0-9.]+"
+)
+
+without_tags <- function(names) {
+  tag <- paste0("(", paste(tag_words, collapse = "|"), ")( (derivative|ester|ether))?")
+  pattern <- gsub("TAG", tag, trailing_tags, fixed = TRUE)
+  # read.csv() puts an X before a leading digit.
+  names <- trimws(rewrite(names, "^X(?=[0-9]+[._]+.*[a-z]{3})"))
+  open <- seq_along(names)
+  while (length(open <- open[detect(names[open], pattern)]) > 0) {
+    names[open] <- trimws(rewrite(names[open], pattern))
+  }
+  names
+}
+
+# "glucose 2", "glucose (2)" and "glucose.1" are peaks of glucose, but "coenzyme Q 10" is no peak of coenzyme Q.
+without_peak_number <- function(names) {
+  without_tags(rewrite(names, "(?<=[[:alnum:]]{3}|[)*])(([_.@]| +)[0-9]+(\\.[0-9]+)?| *[(\\[][0-9][)\\]])+$"))
+}
+
+# Tries a name as written, and then in the other spellings that mean the same.
+match_spellings <- function(names, dictionary) {
+  matches <- try_rule(no_matches(length(names)), straight_chain_names(names), match_whole_names, dictionary)
+  matches$how[!is.na(matches$compound)] <- "lipid shorthand"
+  matches <- try_rule(matches, where(names, !is_chain_sum(names)), match_whole_names, dictionary)
+  respelled <- names
+  for (pair in respellings) {
+    respelled <- rewrite(respelled, pair[1], pair[2])
+  }
+  try_rule(matches, where(respelled, respelled != names), match_whole_names, dictionary)
+}
+
+respellings <- list(
+  # Index names put the parent first: "Butanoic acid, 2-hydroxy-", "glutathione (oxidized)".
+  c("^(.+?)(?:, | (?=\\())([^ ]+-)$", "\\2\\1"),
+  c("(?i)^(.+?)[ ,_(]+(oxidi[sz]ed|reduced)\\)?$", "\\2 \\1"),
+  c("(?i)oxidised", "oxidized"),
+  c("(?i)(?<![a-z0-9])a-(?=[a-z]{4})", "alpha-"),
+  c("(?i)(?<![a-z0-9])b-(?=[a-z]{4})", "beta-"),
+  c("(?i)(?<![a-z0-9])g-(?=[a-z]{4})", "gamma-"),
+  c("(?i)bis(?=hydroxy|methyl|amino)", "di"),
+  c("(?i)^([a-z]{4,})[- ]([0-9](?:,[0-9])?)-?P$", "\\1 \\2-phosphate"),
+  c("(?<=[a-z]{4}in)$", "e")
+)
+
+# A Greek letter that did not survive an export leaves "-alanine" or "?-alanine", which is not alanine.
+lost_letter <- "^\\?*-[[:alpha:]]"
+
+match_lost_letter <- function(names, dictionary) {
+  rest <- rewrite(names, "^\\?*")
+  letters <- c("alpha", "beta", "gamma", "delta")
+  found <- match_whole_names(c(outer(letters, rest, paste0)), dictionary)$compound
+  hits <- lapply(split(found, rep(seq_along(names), each = length(letters))), function(x) sort(unique(x)))
+  matches <- settle(unname(hits), "synonym", dictionary)
+  matches$how[is.na(matches$how)] <- "unmatched"
+  matches
+}
+
+# "sebacate (decanedioate)", "laurate (12:0)". Any other remark in brackets may change the compound, as "(d4)" does.
+match_aliases <- function(names, dictionary) {
+  pattern <- "^(.{3,}?)[ _]*[(\\[]((?:[^()]|\\([^()]*\\))+)[)\\]]$"
+  bracketed <- detect(names, pattern)
+  head <- rewrite(names, pattern, "\\1")
+  remark <- rewrite(names, pattern, "\\2")
+  part <- function(text) try_rule(no_matches(length(names)), where(text, bracketed), match_spellings, dictionary)
+  matches <- part(head)
+  alias <- part(remark)
+
+  acronym <- detect(remark, "^(?!.*(13C|15N|2H|18O|\\b[Dd][0-9]|I?STD|\\bIS\\b))(?=.*[A-Z].*[A-Z])[-[:alnum:]+]{2,8}$")
+  chain <- detect(remark, "^[Cd]?[0-9]+(:[0-9]+( ?[nw]-?[0-9]+)?)?(-(DC|OH|M))*$") &
+    detect(head, "(?i)yl|ate$|acid$|amide$|sphing")
+  pairs <- Map(function(a, b) sort(unique(c(a, b))), matches$compound, alias$compound)
+  both <- !is.na(matches$compound) & !is.na(alias$compound)
+  matches[!(acronym | chain | both), ] <- no_matches(1)
+  differ <- both & !same_skeleton(pairs, dictionary)
+  matches[differ, ] <- unresolved(pairs[differ], dictionary)
+  matches
+}
+
+# One peak of several compounds: "leucine/isoleucine". A hyphen also joins the residues of a peptide, so a hyphenated
+# pair is a mixture only if its parts are known isomers.
+match_mixtures <- function(names, dictionary) {
+  listed <- strsplit(names, "\\s*[/;|]\\s*|\\s+(or|and|&|\\+)\\s+|\\+(?=[[:alnum:]])", perl = TRUE)
+  matches <- unresolved(all_parts(listed, dictionary), dictionary, "mixture")
+  for (joint in c("_", "-")) {
+    halves <- strsplit(names, joint, fixed = TRUE)
+    pairs <- all_parts(only(halves, lengths(halves) == 2 & is.na(matches$how)), dictionary)
+    paired <- unresolved(pairs, dictionary)
+    formulas <- lapply(pairs, function(rows) dictionary$compounds$formula[rows])
+    paired$how[vapply(formulas, function(x) isTRUE(x[1] == x[2]), TRUE)] <- "mixture"
+    related <- paired$how %in% "mixture" | !is.na(dictionary$chemont$subclass[paired$term])
+    matches[related, ] <- paired[related, ]
+  }
+  matches
+}
+
+# For each list of parts, their compounds if there are several and all are known.
+all_parts <- function(parts, dictionary) {
+  parts <- only(parts, lengths(parts) > 1)
+  flat <- as.character(unlist(parts))
+  found <- try_rule(no_matches(length(flat)), flat, match_spellings, dictionary)$compound
+  found <- split(found, factor(rep(seq_along(parts), lengths(parts)), seq_along(parts)))
+  unname(lapply(found, function(rows) if (anyNA(rows)) integer() else unique(rows)))
+}
+
+# A name that is one letter from a known one may be a typing error or another compound, so it only gets candidates.
+suggest_spellings <- function(names, dictionary) {
+  known <- dictionary$names$stereo_free
+  keys <- stereo_free_key(names)
+  keys[nchar(keys) < 7 | nchar(keys) > 60] <- NA
+  # One edit leaves at least one end of the name as it was.
+  ends <- function(keys) list(substr(keys, 1, 3), substring(keys, nchar(keys) - 2))
+  size <- nchar(known$key)
+  near <- Map(function(own, theirs) look_up(own, new_index(theirs, seq_along(theirs))), ends(keys), ends(known$key))
+  matches <- no_matches(length(names))
+  matches$candidates <- Map(function(key, rows) {
+    rows <- rows[abs(size[rows] - nchar(key)) <= 1]
+    sort(unique(known$compound[rows[utils::adist(key, known$key[rows]) == 1]]))
+  }, keys, Map(c, near[[1]], near[[2]]), USE.NAMES = FALSE)
+  matches
+}
