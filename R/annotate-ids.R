@@ -60,9 +60,7 @@ id_keys <- function(ids, column) {
 
 # The dictionary lists neutral forms, and a deposited id may be that of an ion.
 compounds_of_forms <- function(chebi, dictionary) {
-  forms <- chebi_forms(as.list(chebi), dictionary)
-  hits <- look_up(as.character(unlist(forms)), dictionary$ids$chebi)
-  lapply(split(hits, factor(rep(seq_along(forms), lengths(forms)), seq_along(forms))), unlist)
+  expand_sets(chebi_forms(as.list(chebi), dictionary), function(ids) look_up(ids, dictionary$ids$chebi))
 }
 
 # An id settles what a name leaves open, but deposited ids are wrong often enough that a plain name may dispute one.

@@ -45,8 +45,10 @@ name_key <- function(names) {
   replace(key, primed, rewrite(rewrite(key[primed], "'(?=[0-9])", ";"), "'"))
 }
 
+anomer_mark <- "(?<![a-z0-9])(alpha|beta|[ab])-(?=[dl]-[a-z-]*(os[ae]|uron))"
+geometry_mark <- "(?i)(?<![a-z0-9])(\\(([0-9]*[ez],?)+\\)|cis|trans)(?=-)"
 stereo_mark <- paste0(
-  "(?i)(?<![a-z0-9])(",
+  "(?i)", anomer_mark, "|(?<![a-z0-9])(",
   "(dl|d,l|d/l|[dl])(-(erythro|threo)(?=-[a-z]+(ic acid|ate)$))?(?=[-_.(])|^(dl|[dl]) |sn(?=-)|",
   "\\(([0-9]*[rs],?)+\\)|\\((\\+|-|\\+/?-)\\)",
   ")"

@@ -36,7 +36,7 @@ same_skeleton <- function(sets, dictionary) {
   compounds <- dictionary$compounds[unlist(sets), ]
   set <- factor(rep(seq_along(sets), lengths(sets)), seq_along(sets))
   one_value <- function(values) vapply(split(values, set), function(x) isTRUE(all(x == x[1])), TRUE)
-  unname(one_value(stereo_free_key(compounds$name)) | one_value(compounds$chebi) | one_value(compounds$pubchem))
+  unname(one_value(compounds$skeleton) | one_value(compounds$chebi) | one_value(compounds$pubchem))
 }
 
 unresolved <- function(candidates, dictionary, how = "ambiguous") {
@@ -66,20 +66,41 @@ match_whole_names <- function(names, dictionary) {
   hand <- handedness(names)
   from <- function(index, keys) without_mirror_images(look_up(keys, index), hand, dictionary)
   stereo_free <- from(index$stereo_free, stereo_free_key(names))
+  # The sources list "hydroxybutyric acid" under one of its positional isomers, which is no reason to choose that one.
   positions <- look_up(keys, index$position_free)
-  synonyms <- Map(c, from(index$synonym, keys), abbreviated(names, dictionary))
-  # HMDB lists "hydroxybutyric acid" under one of its positional isomers, which is no reason to choose that one.
   vague <- lengths(positions) > 1
   vague[vague] <- !same_skeleton(positions[vague], dictionary)
+  synonyms <- from(index$synonym, keys)
+  # Nor is "butenedioic acid" the cis isomer rather than the trans.
+  synonyms <- Map(union, without_strays(synonyms, dictionary), only(from(index$geometry_free, keys), lengths(synonyms) > 0))
   first_answer(dictionary, list(
-    settle(from(index$refmet, keys), "name", dictionary),
     settle(from(index$name, keys), "name", dictionary),
-    settle(from(index$submitted, keys), "synonym", dictionary),
     settle(only(stereo_free, hand == ""), "stereoisomer", dictionary),
     unresolved(only(positions, vague), dictionary),
-    settle(synonyms, "synonym", dictionary),
+    settle(from(index$refmet, keys), "name", dictionary),
+    settle(from(index$former_name, keys), "synonym", dictionary),
+    settle(Map(c, synonyms, abbreviated(names, dictionary)), "synonym", dictionary),
+    settle(only(stereo_free, of_either_hand(names, stereo_free, dictionary)), "stereoisomer", dictionary),
     unresolved(stereo_free, dictionary)
   ))
+}
+
+# A synonym of compounds in different classes is an error under all but one. If RefMet lists just one, that is it.
+without_strays <- function(hits, dictionary) {
+  compounds <- dictionary$compounds
+  several <- lengths(hits) > 1
+  replace(hits, several, lapply(hits[several], function(rows) {
+    listed <- rows[!is.na(compounds$formula[rows])]
+    if (length(listed) == 1) rows[compounds$term[rows] %in% compounds$term[listed]] else rows
+  }))
+}
+
+# Can "L-x" be the entry "x"? Not if the entry is also called "D-x", or states a configuration in other terms.
+of_either_hand <- function(names, hits, dictionary) {
+  mirrored <- rewrite(rewrite(tolower(names), "(?<![a-z0-9])d(?=[-_. (])", "L"), "(?<![a-z0-9])l(?=[-_. (])", "D")
+  entry <- vapply(hits, `[`, 1L, 1)
+  lengths(hits) == 1 & handedness(names) %in% c("D", "L") & handedness(dictionary$compounds$name[entry]) == "" &
+    lengths(look_up(name_key(mirrored), dictionary$names$synonym)) == 0
 }
 
 only <- function(hits, kept) {
@@ -108,9 +129,13 @@ without_mirror_images <- function(hits, hand, dictionary) {
 }
 
 # One or two letters could be anything, and HMDB gives many rare compounds a three-letter code. So an abbreviation
-# needs three characters, in the same letter case, of a compound that ChEBI and KEGG both list.
+# needs three characters and a compound that ChEBI and KEGG both list. Mixed case tells Ala from ALA.
 abbreviated <- function(names, dictionary) {
   compounds <- dictionary$compounds
-  hits <- look_up(ifelse(detect(names, "^(?![Cc][0-9])[[:alpha:]].{2}"), names, NA), dictionary$names$abbreviation)
-  lapply(hits, function(rows) if (any(!is.na(compounds$chebi[rows]) & !is.na(compounds$kegg[rows]))) rows else integer())
+  index <- dictionary$names$abbreviation
+  names <- where(names, detect(names, "^(?![Cc][0-9])[[:alnum:]].{2,3}$") & detect(names, "[[:alpha:]].*[[:alpha:]]"))
+  hits <- look_up(toupper(names), new_index(toupper(index$key), index$compound))
+  exact <- look_up(where(names, detect(names, "[a-z]") & detect(names, "[A-Z]")), index)
+  hits[lengths(exact) > 0] <- exact[lengths(exact) > 0]
+  only(hits, vapply(hits, function(rows) any(!is.na(compounds$chebi[rows]) & !is.na(compounds$kegg[rows])), TRUE))
 }

@@ -18,58 +18,14 @@ where <- function(names, kept) {
   replace(names, !kept, NA)
 }
 
-# What instruments and libraries append to a name.
-trailing_tags <- paste0(
-  "(?i)(?<=.{3})(\\s*\\(?\\*+\\)?|[-_ ,;.]*[(\\[]TAG[)\\]]|[-_ ,;.]+TAG|[-_ ,;]*\\[[0-9]?M[-+][^]]*\\][0-9]?[-+]?)\\s*$"
-)
-tag_words <- c(
-  mode = "(hilic|rp|c18|esi)?[-_ ]?(pos|neg)(itive|ative)?([-_ .]?[0-9]+)?|hilic|rplc|esi[-+]|M[-+](H|Na|K|NH4)[-+]?",
-  silyl = "([NO][-,])*([0-9]+[-x ]?|mono|di|bis|tris?|tetra(kis)?|penta)?-?\\(?(TMS|TBDMS|trimethylsilyl)\\)?[0-9]?",
-  oxime = "[0-9]? ?(MeOX|MOX|methoxime|methyloxime)[0-9]?",
-  peak = "NIST|major|minor|results|peak ?[0-9]+|(RT|RI)[-_ =:]?[0-9.]+"
-)
-
-without_tags <- function(names) {
-  tag <- paste0("(", paste(tag_words, collapse = "|"), ")( (derivative|ester|ether))?")
-  pattern <- gsub("TAG", tag, trailing_tags, fixed = TRUE)
-  # read.csv() puts an X before a leading digit.
-  names <- trimws(rewrite(names, "^X(?=[0-9]+[._]+.*[a-z]{3})"))
-  open <- seq_along(names)
-  while (length(open <- open[detect(names[open], pattern)]) > 0) {
-    names[open] <- trimws(rewrite(names[open], pattern))
-  }
-  names
-}
-
-# "glucose 2", "glucose (2)" and "glucose.1" are peaks of glucose, but "coenzyme Q 10" is no peak of coenzyme Q.
-without_peak_number <- function(names) {
-  without_tags(rewrite(names, "(?<=[[:alnum:]]{3}|[)*])(([_.@]| +)[0-9]+(\\.[0-9]+)?| *[(\\[][0-9][)\\]])+$"))
-}
-
 # Tries a name as written, and then in the other spellings that mean the same.
 match_spellings <- function(names, dictionary) {
   matches <- try_rule(no_matches(length(names)), straight_chain_names(names), match_whole_names, dictionary)
   matches$how[!is.na(matches$compound)] <- "lipid shorthand"
   matches <- try_rule(matches, where(names, !is_chain_sum(names)), match_whole_names, dictionary)
-  respelled <- names
-  for (pair in respellings) {
-    respelled <- rewrite(respelled, pair[1], pair[2])
-  }
+  respelled <- respell(names)
   try_rule(matches, where(respelled, respelled != names), match_whole_names, dictionary)
 }
-
-respellings <- list(
-  # Index names put the parent first: "Butanoic acid, 2-hydroxy-", "glutathione (oxidized)".
-  c("^(.+?)(?:, | (?=\\())([^ ]+-)$", "\\2\\1"),
-  c("(?i)^(.+?)[ ,_(]+(oxidi[sz]ed|reduced)\\)?$", "\\2 \\1"),
-  c("(?i)oxidised", "oxidized"),
-  c("(?i)(?<![a-z0-9])a-(?=[a-z]{4})", "alpha-"),
-  c("(?i)(?<![a-z0-9])b-(?=[a-z]{4})", "beta-"),
-  c("(?i)(?<![a-z0-9])g-(?=[a-z]{4})", "gamma-"),
-  c("(?i)bis(?=hydroxy|methyl|amino)", "di"),
-  c("(?i)^([a-z]{4,})[- ]([0-9](?:,[0-9])?)-?P$", "\\1 \\2-phosphate"),
-  c("(?<=[a-z]{4}in)$", "e")
-)
 
 # A Greek letter that did not survive an export leaves "-alanine" or "?-alanine", which is not alanine.
 lost_letter <- "^\\?*-[[:alpha:]]"
@@ -105,21 +61,31 @@ match_aliases <- function(names, dictionary) {
   matches
 }
 
-# One peak of several compounds: "leucine/isoleucine". A hyphen also joins the residues of a peptide, so a hyphenated
-# pair is a mixture only if its parts are known isomers.
+# One peak of several compounds: "leucine/isoleucine". A hyphen also joins the parts of one molecule, so a hyphenated
+# pair is a mixture only if its parts may be isomers.
 match_mixtures <- function(names, dictionary) {
   listed <- strsplit(names, "\\s*[/;|]\\s*|\\s+(or|and|&|\\+)\\s+|\\+(?=[[:alnum:]])", perl = TRUE)
   matches <- unresolved(all_parts(listed, dictionary), dictionary, "mixture")
   for (joint in c("_", "-")) {
     halves <- strsplit(names, joint, fixed = TRUE)
     pairs <- all_parts(only(halves, lengths(halves) == 2 & is.na(matches$how)), dictionary)
-    paired <- unresolved(pairs, dictionary)
-    formulas <- lapply(pairs, function(rows) dictionary$compounds$formula[rows])
-    paired$how[vapply(formulas, function(x) isTRUE(x[1] == x[2]), TRUE)] <- "mixture"
-    related <- paired$how %in% "mixture" | !is.na(dictionary$chemont$subclass[paired$term])
-    matches[related, ] <- paired[related, ]
+    isomers <- vapply(pairs, may_be_isomers, TRUE, dictionary)
+    matches[isomers, ] <- unresolved(pairs[isomers], dictionary, "mixture")
   }
   matches
+}
+
+# Only RefMet has formulas. Without them, two compounds of one subclass will do, unless they could be a dipeptide.
+may_be_isomers <- function(rows, dictionary) {
+  if (length(rows) != 2) {
+    return(FALSE)
+  }
+  compounds <- dictionary$compounds[rows, ]
+  if (!anyNA(compounds$formula)) {
+    return(compounds$formula[1] == compounds$formula[2])
+  }
+  subclass <- dictionary$chemont$subclass[compounds$term]
+  isTRUE(subclass[1] == subclass[2]) && !all(compounds$skeleton %in% name_key(amino_acids))
 }
 
 # For each list of parts, their compounds if there are several and all are known.

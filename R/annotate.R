@@ -43,7 +43,7 @@ with_annotation_columns <- function(features) {
     names(features) <- make.unique(names(features))
   }
   for (column in annotation_columns) {
-    features[[column]] <- id_text(features[[column]] %||% rep(NA, nrow(features)))
+    features[[column]] <- as.character(features[[column]] %||% rep(NA, nrow(features)))
   }
   features
 }
@@ -63,9 +63,8 @@ annotation_table <- function(matches, chebi, dictionary) {
   parts <- as.list(matches$compound)
   mixed <- matches$how %in% "mixture"
   parts[mixed] <- matches$candidates[mixed]
-  known <- split(dictionary$ids$chebi$key, dictionary$ids$chebi$compound)
-  owner <- factor(rep(seq_along(parts), lengths(parts)), seq_along(parts))
-  ids <- Map(function(own, listed) c(own[!is.na(own)], unlist(listed)), chebi, split(known[as.character(unlist(parts))], owner))
+  ids <- compound_ids(with_stereoisomers(lapply(parts, stats::na.omit), dictionary), dictionary)
+  ids <- Map(function(own, listed) c(own[!is.na(own)], listed), chebi, ids)
   tibble::tibble(
     chebi = data.table::fcoalesce(chebi, compounds$chebi[matches$compound]),
     dictionary$chemont[matches$term, lineage_columns],
