@@ -2,9 +2,8 @@
 # `compounds` has a row for each HMDB entry, in the order of accession, and its `term` is a row of ChemOnt.
 # `entries` is the older release of HMDB that the synonyms come from, which alone has ChEBI ids.
 merge_sources <- function(sources) {
-  synonyms <- sources$synonyms
-  first <- !duplicated(synonyms$hmdb_id)
-  entries <- synonyms[first, ]
+  synonyms <- sources$synonyms[startsWith(sources$synonyms$hmdb_id, "HMDB"), ]
+  entries <- synonyms[!duplicated(synonyms$hmdb_id), ]
   entries$hmdb <- hmdb_key(entries$hmdb_id)
   current <- current_compounds(sources)
 
@@ -46,7 +45,7 @@ unescape_bytes <- function(names) {
   names[quoted] <- rewrite(names[quoted], "^b\"|\"$")
   escaped <- grep("\\", names, fixed = TRUE)
   decoded <- utils::URLdecode(rewrite(rewrite(names[escaped], "%", "%25"), "\\\\x(?=[0-9a-f]{2})", "%"))
-  replace(names, escaped, rewrite(iconv(decoded, "UTF-8", "UTF-8", sub = "?"), "\\\\"))
+  replace(names, escaped, rewrite(iconv(decoded, "UTF-8", "UTF-8", sub = "?"), "\\\\|\u200b"))
 }
 
 # Stereoisomers share a class, so a compound that has none takes theirs.

@@ -37,7 +37,7 @@ corrected_annotation <- function(corrections, dictionary, call = caller_env()) {
   term <- corrected_terms(corrections, dictionary$chemont, call)
 
   named <- rowSums(!is.na(corrections[c(id_columns, "name")])) > 0
-  found <- !is.na(matches$compound) | matches$how %in% c("mixture", "lipid class")
+  found <- !is.na(matches$compound) | matches$how %in% c("mixture", "class")
   refuse_corrections(
     corrections, named & !found & is.na(chebi) & is.na(term), "gives no single compound of the dictionary", call,
     "Give its {.field hmdb} or {.field chebi} id, or its ClassyFire {.field class} or {.field subclass}."

@@ -3,7 +3,10 @@ id_columns <- c("hmdb", "chebi", "refmet", "inchi_key", "pubchem", "kegg")
 # Matches the rows of a table with the column `feature` and any of `id_columns`.
 match_features <- function(features, dictionary) {
   features <- with_ids_from_names(features)
-  weigh_evidence(match_ids(features, dictionary), match_names(features$feature, dictionary), dictionary)
+  by_name <- match_names(features$feature, dictionary)
+  by_id <- match_ids(features, dictionary)
+  by_id[is.na(by_name$how) & detect(as_ascii(features$feature), isotope_label), ] <- no_matches(1)
+  weigh_evidence(by_id, by_name, dictionary)
 }
 
 # Features are sometimes named by their ids.
@@ -26,6 +29,11 @@ match_ids <- function(features, dictionary) {
   for (column in intersect(id_columns, names(features))) {
     found <- match_id_column(id_text(features[[column]]), column, dictionary)
     better <- is.na(matches$how) | (is.na(matches$compound) & !is.na(found$compound))
+    # With no better id at hand, these two check each other.
+    torn <- which(column == "kegg" & matches$how == "pubchem" & matches$compound != found$compound)
+    pairs <- Map(c, matches$compound[torn], found$compound[torn])
+    unrelated <- !same_skeleton(pairs, dictionary)
+    matches[torn[unrelated], ] <- unresolved(pairs[unrelated], dictionary, "conflict")
     matches[better, ] <- found[better, ]
   }
   matches
@@ -63,20 +71,24 @@ compounds_of_forms <- function(chebi, dictionary) {
   expand_sets(chebi_forms(as.list(chebi), dictionary), function(ids) look_up(ids, dictionary$ids$chebi))
 }
 
-# An id settles what a name leaves open, but deposited ids are wrong often enough that a plain name may dispute one.
+# An id settles what a name leaves open, but deposited ids are wrong often enough that a name may dispute one.
 weigh_evidence <- function(by_id, by_name, dictionary) {
-  named <- !is.na(by_name$compound) | by_name$how %in% c("mixture", "lipid class")
-  use_name <- is.na(by_id$how) | (is.na(by_id$compound) & named) | by_name$how %in% "mixture"
+  # PubChem's and KEGG's ids were mostly looked up from the name by a program, so they only fill its gaps.
+  weak <- by_id$how %in% c("pubchem", "kegg")
+  among <- vapply(seq_along(weak), function(i) by_id$compound[i] %in% c(by_name$compound[i], by_name$candidates[[i]]), NA)
+  answered <- !is.na(by_name$how) & by_name$how != "unmatched"
+  use_name <- is.na(by_id$how) | by_name$how %in% "mixture" |
+    answered & ((weak & !among) | (is.na(by_id$compound) & by_name$how != "ambiguous"))
   matches <- by_id
   matches[use_name, ] <- by_name[use_name, ]
 
   disputed <- which(by_id$compound != by_name$compound)
   pairs <- Map(c, by_name$compound[disputed], by_id$compound[disputed])
+  matches$candidates[disputed] <- pairs
   # Most assays cannot tell mirror images apart, so an id of D-glutamate beside "glutamate" is a slip of the lookup.
   isomers <- same_skeleton(pairs, dictionary)
-  matches[disputed[isomers], ] <- by_name[disputed[isomers], ]
-  matches$candidates[disputed] <- pairs
-  clash <- !isomers & by_name$how[disputed] != "synonym"
+  matches[disputed[isomers], c("how", "compound", "term")] <- by_name[disputed[isomers], c("how", "compound", "term")]
+  clash <- !isomers & !weak[disputed] & by_name$how[disputed] != "synonym"
   matches[disputed[clash], ] <- unresolved(pairs[clash], dictionary, "conflict")
   matches
 }

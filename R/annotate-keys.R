@@ -31,12 +31,17 @@ detect <- function(names, pattern) {
   grepl(pattern, names, perl = TRUE)
 }
 
+same_words <- list(
+  c("icacid", "ate"), c("propionate", "propanoate"), c("butyrate", "butanoate"), c("valerate", "pentanoate"),
+  c("sulph", "sulf"), c("keto", "oxo")
+)
+
 name_key <- function(names) {
   key <- tolower(as_ascii(names))
   # Separators go, except that 1,2- is not 12-.
   key <- rewrite(key, "(?<=[0-9])[-_ .,()\\[\\]/]+(?=[0-9])", ";")
   key <- rewrite(key, "[-_ .,()\\[\\]{}]+")
-  for (pair in list(c("icacid", "ate"), c("sulph", "sulf"), c("keto", "oxo"), c("`", "'"))) {
+  for (pair in same_words) {
     key <- gsub(pair[1], pair[2], key, fixed = TRUE)
   }
   # A prime tells the rings of a flavone apart, but people leave it off the sugar of a nucleoside.

@@ -3,11 +3,11 @@
 
 # Head groups as LIPID MAPS, HMDB, Biocrates and Metabolon abbreviate them, with their ChemOnt terms.
 lipid_heads <- c(
-  "Glycerophosphocholines" = "(l|lyso-?|g)?pc|(lyso)?phosphatidylcholine",
-  "Glycerophosphoethanolamines" = "(l|lyso-?|g)?pe|(lyso)?phosphatidylethanolamine",
-  "Glycerophosphoserines" = "(l|lyso-?|g)?ps|(lyso)?phosphatidylserine",
-  "Glycerophosphoinositols" = "(l|lyso-?|g)?pi|(lyso)?phosphatidylinositol",
-  "Glycerophosphoglycerols" = "(l|lyso-?|g)?pg|(lyso)?phosphatidylglycerol",
+  "Glycerophosphocholines" = "(l|lyso-?|g)?pc|((lyso)?phosphatidyl|glycerophospho)choline",
+  "Glycerophosphoethanolamines" = "(l|lyso-?|g)?pe|((lyso)?phosphatidyl|glycerophospho)ethanolamine",
+  "Glycerophosphoserines" = "(l|lyso-?|g)?ps|((lyso)?phosphatidyl|glycerophospho)serine",
+  "Glycerophosphoinositols" = "(l|lyso-?|g)?pi|((lyso)?phosphatidyl|glycerophospho)inositol",
+  "Glycerophosphoglycerols" = "(l|lyso-?|g)?pg|((lyso)?phosphatidyl|glycerophospho)glycerol",
   "Glycerophosphates" = "(l|lyso-?|g)?pa",
   "Glycerophosphoglycerophosphoglycerols" = "cl|cardiolipin",
   "Triradylcglycerols" = "ta?g|triacylglycerol|triglyceride",
@@ -17,7 +17,7 @@ lipid_heads <- c(
   "Glycosphingolipids" = "(s?hex[23]?|glc|gal|lac)cer",
   "Ceramides" = "cer|ceramide",
   "Steroid esters" = "ce|che|cholester(yl|ol) ester",
-  "Fatty acid esters" = "car|ac|acar|(acyl-?)?carnitine",
+  "Fatty acid esters" = "car|ac|acar|(acyl-?|l-)?carnitine",
   "Fatty acids and conjugates" = "f?fa"
 )
 
@@ -25,17 +25,20 @@ lipid_chains <- "[ _(-]*(\\(OH\\) ?)?(a[ae]? )?([OP]-|[Cdtm])?[0-9]{1,2}[:_.][0-
 
 match_lipid_classes <- function(names, dictionary) {
   matches <- no_matches(length(names))
-  chains <- detect(names, "[0-9]:[0-9]")
   for (term in names(lipid_heads)) {
     head <- paste0("(", lipid_heads[[term]], ")")
     first <- detect(names, paste0("(?i)^", head, lipid_chains))
     last <- detect(names, paste0("(?i)^C?[0-9]+:[0-9]+[-_ ]", head, "( plasmalogen)?( [A-D])?$"))
-    # Metabolon spells the chains out, and then repeats them in brackets.
-    spelled <- chains & detect(names, paste0("(?i)oyl\\)?[- ]", head, " ?\\([^a-z]*[OPdt]?[-0-9]"))
+    # Metabolon spells the chains out, and may repeat them in brackets.
+    spelled <- detect(names, paste0("(?i)oyl\\)?[- ]?(?=gp|glycerophospho|(l-)?carnitine|sphingom)", head, "( ?\\([^/]*[0-9].*\\))?$"))
     matches$term[first | last | spelled] <- match(term, dictionary$chemont$name)
   }
   matches$term[!is.na(acylcarnitine_chain(names))] <- match("Fatty acid esters", dictionary$chemont$name)
-  matches$how[!is.na(matches$term)] <- "lipid class"
+  # ClassyFire sets the polyunsaturated acids of 18 carbons apart.
+  linoleic <- detect(names, "(?i)^f?fa[ _(]*C?18[:_.][2-9]")
+  matches$term[linoleic] <- match("Lineolic acids and derivatives", dictionary$chemont$name)
+  matches$term[detect(names, isotope_label)] <- NA
+  matches$how[!is.na(matches$term)] <- "class"
   matches
 }
 

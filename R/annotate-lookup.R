@@ -63,20 +63,21 @@ shared_term <- function(terms, dictionary) {
 match_whole_names <- function(names, dictionary) {
   index <- dictionary$names
   keys <- name_key(names)
-  hand <- handedness(names)
-  from <- function(index, keys) without_mirror_images(look_up(keys, index), hand, dictionary)
+  from <- function(index, keys) without_lookalikes(look_up(keys, index), names, dictionary)
   stereo_free <- from(index$stereo_free, stereo_free_key(names))
   # The sources list "hydroxybutyric acid" under one of its positional isomers, which is no reason to choose that one.
   positions <- look_up(keys, index$position_free)
   vague <- lengths(positions) > 1
   vague[vague] <- !same_skeleton(positions[vague], dictionary)
-  synonyms <- from(index$synonym, keys)
-  # Nor is "butenedioic acid" the cis isomer rather than the trans.
-  synonyms <- Map(union, without_strays(synonyms, dictionary), only(from(index$geometry_free, keys), lengths(synonyms) > 0))
+  synonyms <- without_strays(from(index$synonym, keys), dictionary)
+  # Nor is "butenedioic acid" the cis isomer, or "dodecenoate" the one with its double bond at the end.
+  synonyms <- Map(union, synonyms, only(from(index$geometry_free, keys), lengths(synonyms) > 0))
+  unplaced_bond <- detect(keys, "^[a-z]*(dec|cos)enoate$")
   first_answer(dictionary, list(
     settle(from(index$name, keys), "name", dictionary),
-    settle(only(stereo_free, hand == ""), "stereoisomer", dictionary),
+    settle(only(stereo_free, handedness(names) == ""), "stereoisomer", dictionary),
     unresolved(only(positions, vague), dictionary),
+    unresolved(only(synonyms, unplaced_bond), dictionary),
     settle(from(index$refmet, keys), "name", dictionary),
     settle(from(index$former_name, keys), "synonym", dictionary),
     settle(Map(c, synonyms, abbreviated(names, dictionary)), "synonym", dictionary),
@@ -119,13 +120,27 @@ first_answer <- function(dictionary, answers) {
   }, answers)
 }
 
-# HMDB's synonyms include MeSH's entry terms, which file L-glucose under D-glucose.
-without_mirror_images <- function(hits, hand, dictionary) {
-  stated <- which(hand != "" & lengths(hits) > 0)
-  rows <- unlist(hits[stated])
-  owner <- rep(stated, lengths(hits[stated]))
-  kept <- handedness(dictionary$compounds$name[rows]) != chartr("DLRS", "LDSR", hand[owner])
-  replace(hits, stated, split(as.integer(rows[kept]), factor(owner[kept], stated)))
+# Drops the hits that only share a key with the name. HMDB's synonyms file L-glucose under D-glucose, and the space
+# that a key omits is all that tells the ester phenyl acetate from the acid phenylacetate.
+without_lookalikes <- function(hits, names, dictionary) {
+  owner <- rep(seq_along(hits), lengths(hits))
+  rows <- as.integer(unlist(hits))
+  name <- names[owner]
+  entry <- dictionary$compounds$name[rows]
+  hand <- handedness(name)
+  mirrored <- hand != "" & handedness(entry) == chartr("DLRS", "LDSR", hand)
+  ester <- detect(entry, "yl (?!.*(sulf|sulph|phosph))[a-z]+ate$") & detect(name, "(?i)yl[a-z]+(ate|ic acid)$")
+  # HMDB also lists the acid of an ester among its synonyms, and now and then the wrong position.
+  fragment <- detect(entry, "(?i)carnitine|CoA|:") & detect(name, "(?i)^(?!.*(yl|carnitin|coa|:)).*(ate|acid)$")
+  kept <- !mirrored & !ester & !fragment & !moved_group(name, entry)
+  unname(split(rows[kept], factor(owner[kept], seq_along(hits))))
+}
+
+# Do two names start with the same group in different positions?
+moved_group <- function(a, b) {
+  position <- function(names) id_part(names, "^([0-9]+)-[[:alpha:]]{4}.*$")
+  group <- function(names) tolower(id_part(names, "^[0-9]+-([[:alpha:]]{4}).*$"))
+  (position(a) != position(b) & group(a) == group(b) & !detect(a, ".-[0-9]+-") & !detect(b, ".-[0-9]+-")) %in% TRUE
 }
 
 # One or two letters could be anything, and HMDB gives many rare compounds a three-letter code. So an abbreviation

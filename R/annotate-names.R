@@ -4,6 +4,7 @@ match_names <- function(names, dictionary) {
   unnumbered <- without_peak_number(names)
   steps <- list(
     list(where(names, detect(names, lost_letter)), match_lost_letter),
+    list(where(unnumbered, detect(unnumbered, sugar_family)), match_sugar_family),
     list(names, match_spellings),
     list(where(unnumbered, unnumbered != names), match_spellings),
     list(unnumbered, match_aliases),
@@ -40,6 +41,16 @@ match_lost_letter <- function(names, dictionary) {
   matches
 }
 
+# Assays that cannot tell sugars apart report "hexose" or "pentitol", which HMDB gives to one member each.
+sugar_family <- "(?i)^(deoxy-?|di)?(tetr|pent|hex|hept)(oses?|itol|uronate|uronic acid)([- ](phosphate|P))?$"
+
+match_sugar_family <- function(names, dictionary) {
+  matches <- no_matches(length(names))
+  matches$how <- "class"
+  matches$term <- match("Carbohydrates and carbohydrate conjugates", dictionary$chemont$name)
+  matches
+}
+
 # "sebacate (decanedioate)", "laurate (12:0)". Any other remark in brackets may change the compound, as "(d4)" does.
 match_aliases <- function(names, dictionary) {
   pattern <- "^(.{3,}?)[ _]*[(\\[]((?:[^()]|\\([^()]*\\))+)[)\\]]$"
@@ -50,13 +61,17 @@ match_aliases <- function(names, dictionary) {
   matches <- part(head)
   alias <- part(remark)
 
-  acronym <- detect(remark, "^(?!.*(13C|15N|2H|18O|\\b[Dd][0-9]|I?STD|\\bIS\\b))(?=.*[A-Z].*[A-Z])[-[:alnum:]+]{2,8}$")
-  chain <- detect(remark, "^[Cd]?[0-9]+(:[0-9]+( ?[nw]-?[0-9]+)?)?(-(DC|OH|M))*$") &
-    detect(head, "(?i)yl|ate$|acid$|amide$|sphing")
+  acronym <- "(?=[-[:alnum:]+]*[A-Z][-[:alnum:]+]*[A-Z])[-[:alnum:]+]{2,8}"
+  chain <- "[Cdi]?[0-9]+(:[0-9]+( ?[nw]-?[0-9]+)?)?(-(DC|OH|M))*"
+  harmless <- !detect(names, isotope_label) & (
+    detect(remark, paste0("^", acronym, "$")) |
+      detect(remark, paste0("^(", acronym, "; )?", chain, "$")) & detect(head, "(?i)yl|ate$|acid$|amide$|sphing")
+  )
   pairs <- Map(function(a, b) sort(unique(c(a, b))), matches$compound, alias$compound)
   both <- !is.na(matches$compound) & !is.na(alias$compound)
-  matches[!(acronym | chain | both), ] <- no_matches(1)
-  differ <- both & !same_skeleton(pairs, dictionary)
+  matches[!(harmless | both), ] <- no_matches(1)
+  # An acronym of an unrelated compound is a coincidence; that of a related one, as in "glutathione (GSSG)", is not.
+  differ <- both & !same_skeleton(pairs, dictionary) & (!harmless | (matches$term == alias$term) %in% TRUE)
   matches[differ, ] <- unresolved(pairs[differ], dictionary)
   matches
 }
@@ -65,6 +80,8 @@ match_aliases <- function(names, dictionary) {
 # pair is a mixture only if its parts may be isomers.
 match_mixtures <- function(names, dictionary) {
   listed <- strsplit(names, "\\s*[/;|]\\s*|\\s+(or|and|&|\\+)\\s+|\\+(?=[[:alnum:]])", perl = TRUE)
+  # In "pregnanolone/allopregnanolone sulfate" the last word belongs to both.
+  listed <- only(listed, !detect(names, "(?i)^[^ /]+ ?/.* (sulfate|glucuronide|phosphate|ester|[0-9]-[a-z]+)$"))
   matches <- unresolved(all_parts(listed, dictionary), dictionary, "mixture")
   for (joint in c("_", "-")) {
     halves <- strsplit(names, joint, fixed = TRUE)

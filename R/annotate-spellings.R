@@ -15,6 +15,8 @@ without_tags <- function(names) {
   pattern <- paste0("(?i)(?<=..)(", paste(endings, collapse = "|"), ")$")
   # read.csv() puts an X before a leading digit.
   names <- trimws(rewrite(names, "^X(?=[0-9]+[._]+.*[a-z]{3})"))
+  # The Workbench's tables write a prime as ^.
+  names <- chartr("`^", "''", names)
   open <- seq_along(names)
   while (length(open <- open[detect(names[open], pattern)]) > 0) {
     names[open] <- trimws(rewrite(names[open], pattern))
@@ -27,6 +29,9 @@ without_peak_number <- function(names) {
   without_tags(rewrite(names, "(?<=[[:alnum:]]{3}|[)*])(([_.@]| +)[0-9]+(\\.[0-9]+)?| *[(\\[][0-9][)\\]])+$"))
 }
 
+# An internal standard is not the metabolite that it copies.
+isotope_label <- "13C|15N|18O|\\[(C13|N15|2H[0-9]*)\\]|[-_( ][Dd][0-9]{1,2}\\)?$|(?i:\\bi?std\\b|internal standard)|\\bIS\\b"
+
 # Other ways to write the same name, as patterns with their replacements.
 respellings <- list(
   # Index names put the parent first: "Butanoic acid, 2-hydroxy-", "glutathione (oxidized)".
@@ -37,6 +42,9 @@ respellings <- list(
   c("(?i)(?<![a-z0-9])b-(?=[a-z]{4})", "beta-"),
   c("(?i)(?<![a-z0-9])g-(?=[a-z]{4})", "gamma-"),
   c("(?i)bis(?=hydroxy|methyl|amino)", "di"),
+  c("(?i)(?<=hydroxy)laur(?=ate|ic)", "dodecano"), c("(?i)(?<=hydroxy)myrist(?=ate|ic)", "tetradecano"),
+  c("(?i)(?<=hydroxy)palmit(?=ate|ic)", "hexadecano"), c("(?i)(?<=hydroxy)stear(?=ate|ic)", "octadecano"),
+  c("(?i)(?<=osine|idine)[- ]5'?-(?=(mono|di|tri)phosphate$)", " "),
   # Sugar phosphates by their initials. G3P is left out: it is glycerol's or glyceraldehyde's.
   c("(?i)^G(?=[16]P$)", "glucose "), c("(?i)^F(?=[16]P$)", "fructose "), c("(?i)^M(?=[16]P$)", "mannose "),
   c("(?i)^R(?=[15]P$)", "ribose "), c("(?i)^S(?=7P$)", "sedoheptulose "), c("(?i)^E(?=4P$)", "erythrose "),

@@ -52,7 +52,7 @@ automatic_annotation <- function(features, dictionary) {
   features$chebi <- features[["deposited_chebi"]] %||% features$chebi
   matches <- match_features(features, dictionary)
   # ChEBI has many compounds that the dictionary lacks, and Reactome may know them.
-  own <- where(number_key(features$chebi), matches$how %in% c(NA, "chebi", "lipid class"))
+  own <- where(number_key(features$chebi), matches$how %in% c(NA, "chebi", "class"))
   matches$how[is.na(matches$how) & !is.na(own)] <- "chebi"
   annotation_table(matches, own, dictionary)
 }
