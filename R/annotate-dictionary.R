@@ -36,6 +36,7 @@ new_dictionary <- function(sources) {
   ids$inchi_key <- new_index(refmet$inchi_key, refmet$compound)
   compounds$chebi <- ids$chebi$key[match(rows, ids$chebi$compound)]
   compounds$formula <- refmet$formula[match(rows, refmet$compound)]
+  compounds$in_refmet <- rows %in% refmet$compound
   refmet_names <- unlist(refmet[refmet$worded, c("CURRENT_REFMET_NAME", "refmet_name", "metabolite_name")])
   names$refmet <- new_index(name_key(unname(refmet_names)), rep(refmet$compound[refmet$worded], 3))
   list(

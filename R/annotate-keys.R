@@ -31,6 +31,7 @@ detect <- function(names, pattern) {
   grepl(pattern, names, perl = TRUE)
 }
 
+initials <- c(a = "alpha", b = "beta", g = "gamma", p = "4")
 same_words <- list(
   c("icacid", "ate"), c("propionate", "propanoate"), c("butyrate", "butanoate"), c("valerate", "pentanoate"),
   c("sulph", "sulf"), c("keto", "oxo")
@@ -38,6 +39,8 @@ same_words <- list(
 
 name_key <- function(names) {
   key <- tolower(as_ascii(names))
+  initial <- which(substr(key, 2, 2) == "-" & substr(key, 1, 1) %in% names(initials))
+  key[initial] <- paste0(initials[substr(key[initial], 1, 1)], substring(key[initial], 2))
   # Separators go, except that 1,2- is not 12-.
   key <- rewrite(key, "(?<=[0-9])[-_ .,()\\[\\]/]+(?=[0-9])", ";")
   key <- rewrite(key, "[-_ .,()\\[\\]{}]+")
@@ -50,11 +53,11 @@ name_key <- function(names) {
   replace(key, primed, rewrite(rewrite(key[primed], "'(?=[0-9])", ";"), "'"))
 }
 
-anomer_mark <- "(?<![a-z0-9])(alpha|beta|[ab])-(?=[dl]-[a-z-]*(os[ae]|uron))"
+anomer_mark <- "(?<![a-z0-9])(alpha|beta|[ab])-(?=[dl]-[a-z-]*(os[ae]|uron)|[a-z]+ose$)"
 geometry_mark <- "(?i)(?<![a-z0-9])(\\(([0-9]*[ez],?)+\\)|cis|trans)(?=-)"
 stereo_mark <- paste0(
   "(?i)", anomer_mark, "|(?<![a-z0-9])(",
-  "(dl|d,l|d/l|[dl])(-(erythro|threo)(?=-[a-z]+(ic acid|ate)$))?(?=[-_.(])|^(dl|[dl]) |sn(?=-)|",
+  "(dl|d,l|d/l|[dl])(-(erythro|threo)(?=-[a-z]+(ic acid|ate)$))?(?=[-_.(])|^(dl|[dl]) |(sn|rac)(?=-)|^race|",
   "\\(([0-9]*[rs],?)+\\)|\\((\\+|-|\\+/?-)\\)",
   ")"
 )
@@ -75,7 +78,7 @@ handedness <- function(names) {
 # The key of a name without its leading position, as in 2-, N6- or beta-. NA if it has none.
 position_free_key <- function(names) {
   names <- rewrite(as_ascii(names), stereo_mark)
-  bare <- rewrite(names, "(?i)^-*((n?[0-9]+'?|[nosmp]|alpha|beta|gamma|delta)[-,])+")
+  bare <- rewrite(names, "(?i)^-*((n?[0-9]+'?|[nosmp]|alpha|beta|gamma|delta)[-,])+|^a?symmetric ")
   replace(rep(NA_character_, length(names)), bare != names, name_key(bare[bare != names]))
 }
 

@@ -14,14 +14,16 @@ lipid_heads <- c(
   "Diradylglycerols" = "da?g|diacylglycerol",
   "Monoradylglycerols" = "ma?g|monoacylglycerol",
   "Phosphosphingolipids" = "sm|sphingomyelin|cerp",
-  "Glycosphingolipids" = "(s?hex[23]?|glc|gal|lac)cer",
+  "Glycosphingolipids" = "(s?hex[23]?|glc|gal|lac)cer|g[mdb][123]",
   "Ceramides" = "cer|ceramide",
   "Steroid esters" = "ce|che|cholester(yl|ol) ester",
   "Fatty acid esters" = "car|ac|acar|(acyl-?|l-)?carnitine",
   "Fatty acids and conjugates" = "f?fa"
 )
 
-lipid_chains <- "[ _(-]*(\\(OH\\) ?)?(a[ae]? )?([OP]-|[Cdtm])?[0-9]{1,2}[:_.][0-9]{1,2}(?![0-9])"
+lipid_chains <- "[ _(-]*(\\(OH\\) ?)?(a[ae]? )?([OP]-|DC|[Cdtm])?[0-9]{1,2}[:_.][0-9]{1,2}(?![0-9])"
+
+acyl_chain <- "(?i)oyl\\)?[- ]?(?=gp|glycerophospho|(l-)?carnitine|sphingom)"
 
 match_lipid_classes <- function(names, dictionary) {
   matches <- no_matches(length(names))
@@ -30,7 +32,7 @@ match_lipid_classes <- function(names, dictionary) {
     first <- detect(names, paste0("(?i)^", head, lipid_chains))
     last <- detect(names, paste0("(?i)^C?[0-9]+:[0-9]+[-_ ]", head, "( plasmalogen)?( [A-D])?$"))
     # Metabolon spells the chains out, and may repeat them in brackets.
-    spelled <- detect(names, paste0("(?i)oyl\\)?[- ]?(?=gp|glycerophospho|(l-)?carnitine|sphingom)", head, "( ?\\([^/]*[0-9].*\\))?$"))
+    spelled <- detect(names, paste0(acyl_chain, head, "( ?\\(.*[0-9].*\\))?$"))
     matches$term[first | last | spelled] <- match(term, dictionary$chemont$name)
   }
   matches$term[!is.na(acylcarnitine_chain(names))] <- match("Fatty acid esters", dictionary$chemont$name)
@@ -40,12 +42,6 @@ match_lipid_classes <- function(names, dictionary) {
   matches$term[detect(names, isotope_label)] <- NA
   matches$how[!is.na(matches$term)] <- "class"
   matches
-}
-
-# HMDB files a sum of chains as a synonym of every species that adds up to it, or of the only one that it lists.
-is_chain_sum <- function(names) {
-  several_chains <- "(?i)^(g?p[acegis]|[dt]a?g|cl|sm|cer)"
-  detect(names, paste0(several_chains, lipid_chains, "\\)?$")) | !is.na(acylcarnitine_chain(names))
 }
 
 # The chain of "Carnitine-C12", "C12 carnitine" or "CAR(12:1)", with whatever qualifies it. NA for any other name.
@@ -70,7 +66,11 @@ straight_chain_names <- function(names) {
     stems <- chain_stems[as.integer(id_part(chain, "^([1-9][0-9]?)(?:[:_.]0)?\\)?$"))]
     rewrite(stems, "an$", "ano")
   }
-  carnitine <- stem(acylcarnitine_chain(names))
+  chain <- acylcarnitine_chain(names)
   acid <- stem(id_part(names, "(?i)^f?fa[ _(]*C?([0-9]+:0)\\)?$"))
-  ifelse(is.na(carnitine), where(paste0(acid, "ic acid"), !is.na(acid)), paste0(carnitine, "ylcarnitine"))
+  data.table::fcase(
+    chain %in% "0", "carnitine",
+    !is.na(stem(chain)), paste0(stem(chain), "ylcarnitine"),
+    !is.na(acid), paste0(acid, "ic acid")
+  )
 }

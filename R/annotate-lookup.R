@@ -69,7 +69,8 @@ match_whole_names <- function(names, dictionary) {
   positions <- look_up(keys, index$position_free)
   vague <- lengths(positions) > 1
   vague[vague] <- !same_skeleton(positions[vague], dictionary)
-  synonyms <- without_strays(from(index$synonym, keys), dictionary)
+  # HMDB makes a lipid's shorthand a synonym of whichever of its species it happens to list.
+  synonyms <- without_strays(from(index$synonym, where(keys, !detect(names, "[0-9]:[0-9]"))), dictionary)
   # Nor is "butenedioic acid" the cis isomer, or "dodecenoate" the one with its double bond at the end.
   synonyms <- Map(union, synonyms, only(from(index$geometry_free, keys), lengths(synonyms) > 0))
   unplaced_bond <- detect(keys, "^[a-z]*(dec|cos)enoate$")
@@ -84,16 +85,6 @@ match_whole_names <- function(names, dictionary) {
     settle(only(stereo_free, of_either_hand(names, stereo_free, dictionary)), "stereoisomer", dictionary),
     unresolved(stereo_free, dictionary)
   ))
-}
-
-# A synonym of compounds in different classes is an error under all but one. If RefMet lists just one, that is it.
-without_strays <- function(hits, dictionary) {
-  compounds <- dictionary$compounds
-  several <- lengths(hits) > 1
-  replace(hits, several, lapply(hits[several], function(rows) {
-    listed <- rows[!is.na(compounds$formula[rows])]
-    if (length(listed) == 1) rows[compounds$term[rows] %in% compounds$term[listed]] else rows
-  }))
 }
 
 # Can "L-x" be the entry "x"? Not if the entry is also called "D-x", or states a configuration in other terms.
@@ -120,36 +111,13 @@ first_answer <- function(dictionary, answers) {
   }, answers)
 }
 
-# Drops the hits that only share a key with the name. HMDB's synonyms file L-glucose under D-glucose, and the space
-# that a key omits is all that tells the ester phenyl acetate from the acid phenylacetate.
-without_lookalikes <- function(hits, names, dictionary) {
-  owner <- rep(seq_along(hits), lengths(hits))
-  rows <- as.integer(unlist(hits))
-  name <- names[owner]
-  entry <- dictionary$compounds$name[rows]
-  hand <- handedness(name)
-  mirrored <- hand != "" & handedness(entry) == chartr("DLRS", "LDSR", hand)
-  ester <- detect(entry, "yl (?!.*(sulf|sulph|phosph))[a-z]+ate$") & detect(name, "(?i)yl[a-z]+(ate|ic acid)$")
-  # HMDB also lists the acid of an ester among its synonyms, and now and then the wrong position.
-  fragment <- detect(entry, "(?i)carnitine|CoA|:") & detect(name, "(?i)^(?!.*(yl|carnitin|coa|:)).*(ate|acid)$")
-  kept <- !mirrored & !ester & !fragment & !moved_group(name, entry)
-  unname(split(rows[kept], factor(owner[kept], seq_along(hits))))
-}
-
-# Do two names start with the same group in different positions?
-moved_group <- function(a, b) {
-  position <- function(names) id_part(names, "^([0-9]+)-[[:alpha:]]{4}.*$")
-  group <- function(names) tolower(id_part(names, "^[0-9]+-([[:alpha:]]{4}).*$"))
-  (position(a) != position(b) & group(a) == group(b) & !detect(a, ".-[0-9]+-") & !detect(b, ".-[0-9]+-")) %in% TRUE
-}
-
 # One or two letters could be anything, and HMDB gives many rare compounds a three-letter code. So an abbreviation
 # needs three characters and a compound that ChEBI and KEGG both list. Mixed case tells Ala from ALA.
 abbreviated <- function(names, dictionary) {
   compounds <- dictionary$compounds
   index <- dictionary$names$abbreviation
   names <- where(names, detect(names, "^(?![Cc][0-9])[[:alnum:]].{2,3}$") & detect(names, "[[:alpha:]].*[[:alpha:]]"))
-  hits <- look_up(toupper(names), new_index(toupper(index$key), index$compound))
+  hits <- look_up(where(toupper(names), !detect(names, "^[A-Z][a-z]+$")), new_index(toupper(index$key), index$compound))
   exact <- look_up(where(names, detect(names, "[a-z]") & detect(names, "[A-Z]")), index)
   hits[lengths(exact) > 0] <- exact[lengths(exact) > 0]
   only(hits, vapply(hits, function(rows) any(!is.na(compounds$chebi[rows]) & !is.na(compounds$kegg[rows])), TRUE))

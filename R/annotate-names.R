@@ -4,12 +4,13 @@ match_names <- function(names, dictionary) {
   unnumbered <- without_peak_number(names)
   steps <- list(
     list(where(names, detect(names, lost_letter)), match_lost_letter),
-    list(where(unnumbered, detect(unnumbered, sugar_family)), match_sugar_family),
+    list(where(unnumbered, detect(unnumbered, sugar_family)), class_rule("Carbohydrates and carbohydrate conjugates")),
     list(names, match_spellings),
     list(where(unnumbered, unnumbered != names), match_spellings),
     list(unnumbered, match_aliases),
     list(unnumbered, match_mixtures),
     list(unnumbered, match_lipid_classes),
+    list(where(unnumbered, is_peptide(unnumbered)), class_rule(amino_acid_subclass)),
     list(unnumbered, suggest_spellings)
   )
   Reduce(function(matches, step) try_rule(matches, step[[1]], step[[2]], dictionary), steps, no_matches(length(names)))
@@ -23,7 +24,7 @@ where <- function(names, kept) {
 match_spellings <- function(names, dictionary) {
   matches <- try_rule(no_matches(length(names)), straight_chain_names(names), match_whole_names, dictionary)
   matches$how[!is.na(matches$compound)] <- "lipid shorthand"
-  matches <- try_rule(matches, where(names, !is_chain_sum(names)), match_whole_names, dictionary)
+  matches <- try_rule(matches, where(names, is.na(acylcarnitine_chain(names))), match_whole_names, dictionary)
   respelled <- respell(names)
   try_rule(matches, where(respelled, respelled != names), match_whole_names, dictionary)
 }
@@ -44,11 +45,13 @@ match_lost_letter <- function(names, dictionary) {
 # Assays that cannot tell sugars apart report "hexose" or "pentitol", which HMDB gives to one member each.
 sugar_family <- "(?i)^(deoxy-?|di)?(tetr|pent|hex|hept)(oses?|itol|uronate|uronic acid)([- ](phosphate|P))?$"
 
-match_sugar_family <- function(names, dictionary) {
-  matches <- no_matches(length(names))
-  matches$how <- "class"
-  matches$term <- match("Carbohydrates and carbohydrate conjugates", dictionary$chemont$name)
-  matches
+class_rule <- function(term) {
+  function(names, dictionary) {
+    matches <- no_matches(length(names))
+    matches$how <- "class"
+    matches$term <- match(term, dictionary$chemont$name)
+    matches
+  }
 }
 
 # "sebacate (decanedioate)", "laurate (12:0)". Any other remark in brackets may change the compound, as "(d4)" does.
@@ -79,7 +82,7 @@ match_aliases <- function(names, dictionary) {
 # One peak of several compounds: "leucine/isoleucine". A hyphen also joins the parts of one molecule, so a hyphenated
 # pair is a mixture only if its parts may be isomers.
 match_mixtures <- function(names, dictionary) {
-  listed <- strsplit(names, "\\s*[/;|]\\s*|\\s+(or|and|&|\\+)\\s+|\\+(?=[[:alnum:]])", perl = TRUE)
+  listed <- strsplit(names, "\\s*[/;|]+\\s*|\\s+(or|and|&|\\+)\\s+|\\+(?=[[:alnum:]])", perl = TRUE)
   # In "pregnanolone/allopregnanolone sulfate" the last word belongs to both.
   listed <- only(listed, !detect(names, "(?i)^[^ /]+ ?/.* (sulfate|glucuronide|phosphate|ester|[0-9]-[a-z]+)$"))
   matches <- unresolved(all_parts(listed, dictionary), dictionary, "mixture")
@@ -108,7 +111,7 @@ may_be_isomers <- function(rows, dictionary) {
 # For each list of parts, their compounds if there are several and all are known.
 all_parts <- function(parts, dictionary) {
   parts <- only(parts, lengths(parts) > 1)
-  flat <- as.character(unlist(parts))
+  flat <- without_peak_number(as.character(unlist(parts)))
   found <- try_rule(no_matches(length(flat)), flat, match_spellings, dictionary)$compound
   found <- split(found, factor(rep(seq_along(parts), lengths(parts)), seq_along(parts)))
   unname(lapply(found, function(rows) if (anyNA(rows)) integer() else unique(rows)))

@@ -2,7 +2,7 @@
 tag_words <- c(
   mode = "(hilic|rp|c18|esi)?[-_ ]?(pos|neg)(itive|ative)?([-_ .]?[0-9]+)?|hilic|rplc|esi[-+]|M[-+](H|Na|K|NH4)[-+]?",
   silyl = "([NO][-,])*([0-9]+[-x ]?|mono|di|bis|tris?|tetra(kis)?|penta)?-?\\(?(TMS|TBDMS|trimethylsilyl)\\)?[0-9]?",
-  oxime = "[0-9]? ?(MeOX|MOX|methoxime|methyloxime)[0-9]?",
+  oxime = "[0-9]? ?(MeOX|MOX|meto|methoxime|methyloxime)[0-9]?",
   peak = "NIST|major|minor|results|peak ?[0-9]+|(RT|RI)[-_ =:]?[0-9.]+"
 )
 
@@ -15,6 +15,7 @@ without_tags <- function(names) {
   pattern <- paste0("(?i)(?<=..)(", paste(endings, collapse = "|"), ")$")
   # read.csv() puts an X before a leading digit.
   names <- trimws(rewrite(names, "^X(?=[0-9]+[._]+.*[a-z]{3})"))
+  names <- rewrite(names, "(?i)^(di|tri)peptide: *")
   # The Workbench's tables write a prime as ^.
   names <- chartr("`^", "''", names)
   open <- seq_along(names)
@@ -56,6 +57,7 @@ respell <- function(names) {
   for (pair in respellings) {
     names <- rewrite(names, pair[1], pair[2])
   }
+  names <- data.table::fcoalesce(unname(c(amino_acids, orn = "ornithine")[tolower(names)]), names)
   spell_dipeptides(names)
 }
 
@@ -66,10 +68,15 @@ amino_acids <- c(
   tyr = "tyrosine", val = "valine"
 )
 
+residue_code <- paste0("(?:L-)?(", paste(names(amino_acids), collapse = "|"), ")")
+
+is_peptide <- function(names) {
+  detect(names, paste0("(?i)^", residue_code, "([- ]", residue_code, ")+$"))
+}
+
 # "gamma-Glu-Cys" is gamma-glutamylcysteine.
 spell_dipeptides <- function(names) {
-  code <- paste0("(", paste(names(amino_acids), collapse = "|"), ")")
-  pattern <- paste0("(?i)^((?:gamma|beta|N-acetyl)[- ])?", code, "[- ]?", code, "$")
+  pattern <- paste0("(?i)^((?:gamma|beta|N-acetyl)[- ])?", residue_code, "[- ]?", residue_code, "$")
   acyl <- replace(rewrite(amino_acids, "(ine|ate|an)$", "yl"), c(3, 5, 6), c("asparaginyl", "cysteinyl", "glutaminyl"))
   at <- which(detect(names, pattern))
   residue <- function(group) match(tolower(rewrite(names[at], pattern, group)), names(amino_acids))
