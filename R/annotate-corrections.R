@@ -1,4 +1,4 @@
-# The user's table, checked, with every column as text and NA for a blank.
+# The user's table, checked against the feature table `features`, with every column as text and NA for a blank.
 as_corrections <- function(corrections, features, call = caller_env()) {
   if (is.null(corrections)) {
     return(tibble::tibble())
@@ -11,23 +11,47 @@ as_corrections <- function(corrections, features, call = caller_env()) {
       call = call
     )
   }
-  table <- lapply(stats::setNames(nm = usable), function(column) {
-    text <- id_text(if (column %in% columns) corrections[[match(column, columns)]] else rep(NA, nrow(corrections)))
+  names(corrections) <- columns
+  table <- text_columns(corrections, c(usable, "matched_hmdb", "matched_name"))
+  feature <- as.character(corrections[["feature"]])
+  filled <- !feature %in% c(NA, "") | rowSums(!is.na(table)) > 0
+  rows <- corrected_rows(feature[filled], features$feature, call)
+  table <- tibble::tibble(feature = features$feature[rows], table[filled, ])
+  if ("matched_by" %in% columns) edited_cells(table, columns, features[rows, ]) else table
+}
+
+text_columns <- function(table, columns) {
+  tibble::as_tibble(lapply(stats::setNames(nm = columns), function(column) {
+    text <- id_text(table[[column]] %||% rep(NA, nrow(table)))
     where(text, !text %in% c("", "NA"))
-  })
-  table <- tibble::tibble(feature = as.character(corrections[[match("feature", columns)]]), !!!table)
-  table <- table[!table$feature %in% c(NA, "") | rowSums(!is.na(table[usable])) > 0, ]
+  }))
+}
+
+corrected_rows <- function(given, features, call) {
   # Spreadsheets and readers trim cells, and feature names do not always come trimmed.
-  rows <- data.table::fcoalesce(match(table$feature, features), match(trimws(table$feature), trimws(features)))
+  rows <- data.table::fcoalesce(match(given, features), match(trimws(given), trimws(features)))
   if (anyNA(rows)) {
     cli::cli_abort(
-      "{.arg corrections} names features that the cohort lacks: {.val {first_few(table$feature[is.na(rows)])}}.",
+      "{.arg corrections} names features that the cohort lacks: {.val {first_few(given[is.na(rows)])}}.",
       call = call
     )
   }
-  table$feature <- features[rows]
-  check_ids(table$feature, "corrected feature", call)
-  table
+  check_ids(features[rows], "corrected feature", call)
+  rows
+}
+
+# In an edited copy of the feature table, the cells left as they were describe the match that is being replaced.
+edited_cells <- function(table, columns, features) {
+  features[annotation_columns] <- automatic_annotation(features, compound_dictionary())
+  cells <- setdiff(names(table), "feature")
+  edited <- as.matrix(table[cells])
+  original <- as.matrix(text_columns(features, cells))
+  changed <- ifelse(is.na(edited) | is.na(original), xor(is.na(edited), is.na(original)), edited != original)
+  changed[, !cells %in% columns] <- FALSE
+  table[cells] <- tibble::as_tibble(where(edited, changed))
+  table$hmdb <- data.table::fcoalesce(table$hmdb, table$matched_hmdb)
+  table$name <- data.table::fcoalesce(table$name, table$matched_name)
+  table[rowSums(changed) > 0, ]
 }
 
 corrected_annotation <- function(corrections, dictionary, call = caller_env()) {

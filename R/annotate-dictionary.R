@@ -50,7 +50,9 @@ name_indexes <- function(compounds, entries) {
   worded <- which(!is.na(compounds$skeleton))
   renamed <- entries[which(entries$name != compounds$name[entries$compound]), ]
   list(
-    name = new_index(name_key(compounds$name), rows),
+    name = new_index(name_key(compounds$name[worded]), worded),
+    # The 80,000 lipids that are named by their chains have one spelling.
+    species = new_index(where(compounds$name, is.na(compounds$skeleton)), rows),
     former_name = new_index(name_key(renamed$name), renamed$compound),
     stereo_free = new_index(compounds$skeleton, rows),
     position_free = new_index(position_free_key(compounds$name[worded]), worded)

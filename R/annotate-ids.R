@@ -1,12 +1,16 @@
 id_columns <- c("hmdb", "chebi", "refmet", "inchi_key", "pubchem", "kegg")
 
-# Matches the rows of a table with the column `feature` and any of `id_columns`.
-match_features <- function(features, dictionary) {
+# The `annotation_columns` for the rows of a feature table, from their names and their deposited ids.
+automatic_annotation <- function(features, dictionary) {
+  features$chebi <- features[["deposited_chebi"]] %||% where(features$chebi, is.na(features$matched_by))
   features <- with_ids_from_names(features)
-  by_name <- match_names(features$feature, dictionary)
-  by_id <- match_ids(features, dictionary)
-  by_id[is.na(by_name$how) & detect(as_ascii(features$feature), isotope_label), ] <- no_matches(1)
-  weigh_evidence(by_id, by_name, dictionary)
+  features[detect(as_ascii(features$feature), isotope_label), intersect(id_columns, names(features))] <- NA
+  matches <- weigh_evidence(match_ids(features, dictionary), match_names(features$feature, dictionary), dictionary)
+  # ChEBI has many compounds that the dictionary lacks, and Reactome may know them.
+  chebi <- number_key(features$chebi)
+  kept <- matches$how %in% "chebi" | lengths(compounds_of_forms(chebi, dictionary)) == 0
+  matches$how[matches$how %in% c(NA, "unmatched") & kept & !is.na(chebi)] <- "chebi"
+  annotation_table(matches, where(chebi, kept), dictionary)
 }
 
 # Features are sometimes named by their ids.
@@ -75,7 +79,7 @@ compounds_of_forms <- function(chebi, dictionary) {
 weigh_evidence <- function(by_id, by_name, dictionary) {
   # PubChem's and KEGG's ids were mostly looked up from the name by a program, so they only fill its gaps.
   weak <- by_id$how %in% c("pubchem", "kegg")
-  among <- vapply(seq_along(weak), function(i) by_id$compound[i] %in% c(by_name$compound[i], by_name$candidates[[i]]), NA)
+  among <- unlist(Map(`%in%`, by_id$compound, Map(c, by_name$compound, by_name$candidates)))
   answered <- !is.na(by_name$how) & by_name$how != "unmatched"
   use_name <- is.na(by_id$how) | by_name$how %in% "mixture" |
     answered & ((weak & !among) | (is.na(by_id$compound) & by_name$how != "ambiguous"))

@@ -41,14 +41,16 @@ same_skeleton <- function(sets, dictionary) {
 
 unresolved <- function(candidates, dictionary, how = "ambiguous") {
   matches <- no_matches(length(candidates))
-  matches$how[lengths(candidates) > 0] <- how
+  some <- lengths(candidates) > 0
+  matches$how[some] <- how
   matches$candidates <- candidates
-  matches$term <- vapply(candidates, function(rows) shared_term(dictionary$compounds$term[rows], dictionary), 1L)
+  matches$term[some] <- vapply(candidates[some], shared_term, 1L, dictionary)
   matches
 }
 
-# The subclass or class that holds all of `terms`. A superclass alone would say too little.
-shared_term <- function(terms, dictionary) {
+# The subclass or class that holds all of the compounds `rows`. A superclass alone would say too little.
+shared_term <- function(rows, dictionary) {
+  terms <- dictionary$compounds$term[rows]
   chemont <- dictionary$chemont
   for (rank in c("subclass", "class")) {
     name <- unique(chemont[[rank]][terms])
@@ -75,7 +77,7 @@ match_whole_names <- function(names, dictionary) {
   synonyms <- Map(union, synonyms, only(from(index$geometry_free, keys), lengths(synonyms) > 0))
   unplaced_bond <- detect(keys, "^[a-z]*(dec|cos)enoate$")
   first_answer(dictionary, list(
-    settle(from(index$name, keys), "name", dictionary),
+    settle(Map(c, from(index$name, keys), look_up(names, index$species)), "name", dictionary),
     settle(only(stereo_free, handedness(names) == ""), "stereoisomer", dictionary),
     unresolved(only(positions, vague), dictionary),
     unresolved(only(synonyms, unplaced_bond), dictionary),

@@ -31,7 +31,10 @@ without_peak_number <- function(names) {
 }
 
 # An internal standard is not the metabolite that it copies.
-isotope_label <- "13C|15N|18O|\\[(C13|N15|2H[0-9]*)\\]|[-_( ][Dd][0-9]{1,2}\\)?$|(?i:\\bi?std\\b|internal standard)|\\bIS\\b"
+isotope_label <- paste(
+  sep = "|", "13C|15N|18O|\\[(C13|N15|2H[0-9]*)\\]", "(?i:\\bi?std\\b|internal standard)|\\bIS\\b",
+  "(?i:(?<!vitamin|glandin|triene|resolvin|protectin)[-_( ]d[0-9]{1,2}\\)?$)"
+)
 
 # Other ways to write the same name, as patterns with their replacements.
 respellings <- list(

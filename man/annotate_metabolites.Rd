@@ -9,10 +9,66 @@ annotate_metabolites(cohort, corrections = NULL, quiet = FALSE)
 \arguments{
 \item{cohort}{A metabolomic cohort.}
 
-\item{corrections}{A data frame.}
+\item{corrections}{A data frame with a \code{feature} column and, for each row, any of:
+\itemize{
+\item an id (\code{hmdb}, \code{chebi}, \code{refmet}, \code{inchi_key}, \code{pubchem}, \code{kegg}) or another \code{name} of the compound;
+\item a ClassyFire \code{superclass}, \code{class} or \code{subclass}, which replaces the compound's own;
+\item nothing, which leaves the feature without annotation.
+}
 
-\item{quiet}{Quiet.}
+It may also be rows of the annotated \code{\link[=feature_table]{feature_table()}} that you have edited. Then only the changed cells count.}
+
+\item{quiet}{Leave out the message that gives the \link[=annotation_coverage]{coverage}?}
+}
+\value{
+The cohort, with these columns in its \code{\link[=feature_table]{feature_table()}}. Any of the same name that came with the data are
+kept as \code{deposited_chebi} and so on.
+\itemize{
+\item \code{chebi}: the ChEBI id, as digits.
+\item \code{superclass}, \code{class}, \code{subclass}: the ClassyFire lineage.
+\item \code{matched_by}: see below.
+\item \code{matched_name}, \code{matched_hmdb}: the dictionary's entry.
+\item \code{candidates}: the compounds that were in question, separated by \code{" | "}.
+\item \code{chebi_forms}: every ChEBI id by which the metabolite joins a pathway, conjugates and tautomers included.
+}\tabular{ll}{
+   \code{matched_by} \tab Meaning \cr
+   \code{hmdb}, \code{chebi}, \code{refmet}, \code{inchi_key}, \code{pubchem}, \code{kegg} \tab That deposited id \cr
+   \code{name} \tab The compound's name in HMDB or RefMet \cr
+   \code{stereoisomer} \tab That name without its stereochemistry: alanine is L-alanine \cr
+   \code{synonym} \tab One of HMDB's synonyms, which are the least reliable \cr
+   \verb{lipid shorthand} \tab A saturated chain: \code{CAR(16:0)} \cr
+   \code{correction} \tab Your table \cr
+   \code{mixture} \tab One peak of several compounds, which joins the pathways of each: \code{leucine/isoleucine} \cr
+   \code{class} \tab A lineage and no compound: \code{PC(34:2)}, \code{hexose} \cr
+   \code{ambiguous}, \code{conflict} \tab No compound: the name has several, or the name and the ids disagree \cr
+   \code{unmatched} \tab Nothing \cr
+}
 }
 \description{
-Annotate metabolites
+Finds each metabolite's ChEBI id and ClassyFire lineage, from its name and from any ids in the feature table's
+columns \code{hmdb}, \code{chebi}, \code{refmet}, \code{inchi_key}, \code{pubchem} and \code{kegg}. \code{\link[=fit]{fit()}} does this when it needs to. Call it
+yourself to read the matches, and to correct them.
+}
+\details{
+Names may carry assay suffixes (\verb{_pos-001}), derivatisation tags (\verb{, 2TMS}), peak numbers and Greek letters, in any
+letter case, as the acid or the -ate. A name that could be several compounds is not matched to any: it gets their
+list, and their class if they share one. A spelling mistake only gets suggestions.
+
+Metabolites that are already annotated keep their annotation, corrected or not, unless \code{corrections} names them.
+}
+\section{The dictionary}{
+
+About 12 MB are downloaded to the \link[=data_folder]{data folder} on first use, and the first call in an R session takes a
+few seconds to prepare them. Names and classes are from HMDB and ClassyFire, \strong{whose commercial use or redistribution
+needs the Wishart lab's permission}, and from RefMet. Links between ions are from ChEBI (CC BY 4.0).
+}
+
+\examples{
+\dontshow{if (nzchar(Sys.getenv("TFGATENET_DATA"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+names <- c("Citrate_neg-026", "Glycine, 3TMS", "PC(34:2)", "methylhistidine", "NR")
+cohort <- annotate_metabolites(as_cohort(matrix(1:10, 2, dimnames = list(NULL, names))))
+feature_table(cohort)[c("feature", "matched_by", "matched_name", "class", "candidates")]
+
+cohort <- annotate_metabolites(cohort, data.frame(feature = "NR", name = "nicotinamide riboside"))
+\dontshow{\}) # examplesIf}
 }
