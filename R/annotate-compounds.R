@@ -63,7 +63,7 @@ linked_refmet <- function(refmet, names, ids) {
   refmet <- refmet[refmet$is_standard == 0 & (!shorthand | detect(refmet$refmet_name, "^(CAR|FA)\\([0-9]+:0\\)")), ]
   first <- function(keys, index) vapply(look_up(keys, index), `[`, 1L, 1)
   refmet$compound <- data.table::fcoalesce(
-    first(name_key(refmet$CURRENT_REFMET_NAME), names), first(hmdb_key(refmet$hmdb_id), ids$hmdb),
+    first(compound_key(refmet$CURRENT_REFMET_NAME), names), first(hmdb_key(refmet$hmdb_id), ids$hmdb),
     first(refmet$pubchem_cid, ids$pubchem), first(refmet$kegg_id, ids$kegg)
   )
   refmet[!is.na(refmet$compound), ]

@@ -38,7 +38,7 @@ new_dictionary <- function(sources) {
   compounds$formula <- refmet$formula[match(rows, refmet$compound)]
   compounds$in_refmet <- rows %in% refmet$compound
   refmet_names <- unlist(refmet[refmet$worded, c("CURRENT_REFMET_NAME", "refmet_name", "metabolite_name")])
-  names$refmet <- new_index(name_key(unname(refmet_names)), rep(refmet$compound[refmet$worded], 3))
+  names$refmet <- new_index(compound_key(unname(refmet_names)), rep(refmet$compound[refmet$worded], 3))
   list(
     compounds = compounds, chemont = sources$chemont, ids = ids, names = names,
     forms = linked_groups(sources$conjugates)
@@ -50,10 +50,10 @@ name_indexes <- function(compounds, entries) {
   worded <- which(!is.na(compounds$skeleton))
   renamed <- entries[which(entries$name != compounds$name[entries$compound]), ]
   list(
-    name = new_index(name_key(compounds$name[worded]), worded),
+    name = new_index(compound_key(compounds$name[worded]), worded),
     # The 80,000 lipids that are named by their chains have one spelling.
     species = new_index(where(compounds$name, is.na(compounds$skeleton)), rows),
-    former_name = new_index(name_key(renamed$name), renamed$compound),
+    former_name = new_index(compound_key(renamed$name), renamed$compound),
     stereo_free = new_index(compounds$skeleton, rows),
     position_free = new_index(position_free_key(compounds$name[worded]), worded)
   )
@@ -66,8 +66,8 @@ synonym_indexes <- function(synonyms) {
   distinct <- unique(text)
   geometric <- which(grepl(geometry_mark, text, perl = TRUE, useBytes = TRUE))
   list(
-    synonym = new_index(name_key(distinct)[data.table::chmatch(text, distinct)], compound),
-    geometry_free = new_index(name_key(rewrite(as_ascii(text[geometric]), geometry_mark)), compound[geometric]),
+    synonym = new_index(compound_key(distinct)[data.table::chmatch(text, distinct)], compound),
+    geometry_free = new_index(compound_key(rewrite(as_ascii(text[geometric]), geometry_mark)), compound[geometric]),
     abbreviation = new_index(as_ascii(synonyms$synonym[short]), synonyms$compound[short])
   )
 }

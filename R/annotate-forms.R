@@ -37,11 +37,11 @@ with_stereoisomers <- function(sets, dictionary) {
     isomers <- look_up(compounds$skeleton[rows], dictionary$names$stereo_free)
     own <- rep(seq_along(rows), lengths(isomers))
     isomer <- as.integer(unlist(isomers))
-    anomer_key <- function(rows) name_key(rewrite(as_ascii(compounds$name[rows]), paste0("(?i)", anomer_mark)))
+    anomer_key <- function(rows) compound_key(rewrite(as_ascii(compounds$name[rows]), paste0("(?i)", anomer_mark)))
     hand <- handedness(compounds$name[isomer])
     # HMDB leaves the L off some amino acids, but never the D.
     amino <- dictionary$chemont$subclass[compounds$term[isomer]] %in% amino_acid_subclass
-    unstated <- (name_key(compounds$name[rows]) == compounds$skeleton[rows])[own] & !(amino & hand == "D")
+    unstated <- (compound_key(compounds$name[rows]) == compounds$skeleton[rows])[own] & !(amino & hand == "D")
     kept <- unstated | anomer_key(isomer) == anomer_key(rows)[own]
     Map(c, rows, split(isomer[kept], factor(own[kept], seq_along(rows))))
   })

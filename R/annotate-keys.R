@@ -37,7 +37,7 @@ same_words <- list(
   c("sulph", "sulf"), c("keto", "oxo")
 )
 
-name_key <- function(names) {
+compound_key <- function(names) {
   key <- tolower(as_ascii(names))
   initial <- which(substr(key, 2, 2) == "-" & substr(key, 1, 1) %in% names(initials))
   key[initial] <- paste0(initials[substr(key[initial], 1, 1)], substring(key[initial], 2))
@@ -63,7 +63,7 @@ stereo_mark <- paste0(
 )
 
 stereo_free_key <- function(names) {
-  name_key(rewrite(as_ascii(names), stereo_mark))
+  compound_key(rewrite(as_ascii(names), stereo_mark))
 }
 
 # "D", "L", "R" or "S" for a name that states exactly one of them, and otherwise "".
@@ -79,7 +79,7 @@ handedness <- function(names) {
 position_free_key <- function(names) {
   names <- rewrite(as_ascii(names), stereo_mark)
   bare <- rewrite(names, "(?i)^-*((n?[0-9]+'?|[nosmp]|alpha|beta|gamma|delta)[-,])+|^a?symmetric ")
-  replace(rep(NA_character_, length(names)), bare != names, name_key(bare[bare != names]))
+  replace(rep(NA_character_, length(names)), bare != names, compound_key(bare[bare != names]))
 }
 
 # HMDB lengthened its accessions from five digits to seven.

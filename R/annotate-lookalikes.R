@@ -32,7 +32,7 @@ has_moved_group <- function(name, entry) {
 # Anhydrotetracycline is listed under tetracycline, and vitamin D under 24,25-dihydroxyvitamin D.
 is_derivative <- function(name, skeleton) {
   parent <- function(keys) rewrite(keys, "^[0-9;]*(anhydro|dehydro|dihydro(xy)?|deoxy|hydroxy|methyl|acetyl|epi|iso|allo)")
-  key <- name_key(name)
+  key <- compound_key(name)
   (key != skeleton & (parent(key) == skeleton | parent(skeleton) == key)) %in% TRUE
 }
 

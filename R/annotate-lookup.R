@@ -64,7 +64,7 @@ shared_term <- function(rows, dictionary) {
 # Looks each name up as a whole, in the more trusted indexes first.
 match_whole_names <- function(names, dictionary) {
   index <- dictionary$names
-  keys <- name_key(names)
+  keys <- compound_key(names)
   from <- function(index, keys) without_lookalikes(look_up(keys, index), names, dictionary)
   stereo_free <- from(index$stereo_free, stereo_free_key(names))
   # The sources list "hydroxybutyric acid" under one of its positional isomers, which is no reason to choose that one.
@@ -94,7 +94,7 @@ of_either_hand <- function(names, hits, dictionary) {
   mirrored <- rewrite(rewrite(tolower(names), "(?<![a-z0-9])d(?=[-_. (])", "L"), "(?<![a-z0-9])l(?=[-_. (])", "D")
   entry <- vapply(hits, `[`, 1L, 1)
   lengths(hits) == 1 & handedness(names) %in% c("D", "L") & handedness(dictionary$compounds$name[entry]) == "" &
-    lengths(look_up(name_key(mirrored), dictionary$names$synonym)) == 0
+    lengths(look_up(compound_key(mirrored), dictionary$names$synonym)) == 0
 }
 
 only <- function(hits, kept) {

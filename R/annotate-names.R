@@ -105,7 +105,7 @@ may_be_isomers <- function(rows, dictionary) {
     return(compounds$formula[1] == compounds$formula[2])
   }
   subclass <- dictionary$chemont$subclass[compounds$term]
-  isTRUE(subclass[1] == subclass[2]) && !all(compounds$skeleton %in% name_key(amino_acids))
+  isTRUE(subclass[1] == subclass[2]) && !all(compounds$skeleton %in% compound_key(amino_acids))
 }
 
 # For each list of parts, their compounds if there are several and all are known.
