@@ -4,10 +4,11 @@
 #' downloaded. `example_cohort()` is `simulate_cohort()` with its defaults and a split of 60, 20 and 20%.
 #'
 #' A genomic cohort has 3% of its genes altered in a sample. Metastatic samples have more alterations in six genes, in
-#' two TFs and in the members of two pathways.
+#' two TFs and in the members of two pathways. A metabolomic cohort has log-normal abundances, and its cases differ in
+#' three metabolites, in one pathway and in one chemical subclass.
 #'
-#' @param kind `"genomic"`.
-#' @param samples,features How many of each.
+#' @param kind `"genomic"` or `"metabolomic"`.
+#' @param samples,features How many of each. By default 300 genes or 120 metabolites.
 #' @param effect The strength of the signal. With 0 the outcome is independent of the features.
 #' @param seed A whole number. R's own random state is left alone. Cohorts that differ only in `seed` or `samples` have
 #'   the same priors and planted features, and different patients, so that one can validate a model of another.
@@ -17,17 +18,19 @@
 #' example_cohort()
 #' simulate_cohort(samples = 100, features = 200, seed = 2)
 #' @export
-simulate_cohort <- function(kind = "genomic", samples = 400, features = 300, effect = 1, seed = 1) {
-  kind <- rlang::arg_match(kind, "genomic")
+simulate_cohort <- function(kind = c("genomic", "metabolomic"), samples = 400, features = NULL, effect = 1, seed = 1) {
+  genomic <- rlang::arg_match(kind) == "genomic"
+  features <- features %||% if (genomic) 300 else 120
   check_count(samples, min = 2, max = 1e6)
   check_count(features, min = 60, max = 1e5)
   check_number(effect, 0, 3)
   check_seed(seed)
-  if (samples * features > 2e9) {
-    cli::cli_abort("{.arg samples} times {.arg features} may be at most 2 billion.")
+  if (as.numeric(samples) * features > if (genomic) 2e9 else 1e8) {
+    cli::cli_abort("{.arg samples} times {.arg features} may be at most 2e9, or 1e8 for metabolites.")
   }
   ids <- sprintf("S%d-%0*d", as.integer(seed), max(4, nchar(as.integer(samples))), seq_len(samples))
-  simulate_genomic(ids, features, effect, seed)
+  simulate <- if (genomic) simulate_genomic else simulate_metabolomic
+  simulate(ids, features, effect, seed)
 }
 
 #' @rdname simulate_cohort

@@ -42,8 +42,8 @@ fit_control <- function(epochs = NULL, patience = NULL, threads = NULL, engine =
   )
 }
 
-# The model's training settings, with those that the user gave in their place.
-resolve_settings <- function(model, control) {
+# A model's training settings, with those that the user gave in their place.
+resolve_settings <- function(settings, control) {
   given <- Filter(Negate(is.null), control[c("epochs", "patience", "learning_rate", "batch_size")])
-  utils::modifyList(model$settings, given)
+  utils::modifyList(settings, given)
 }

@@ -4,7 +4,8 @@
 #' Features are matched to the model's by name, in any order. An input that the new data did not measure enters as
 #' unaltered. A sample's coverage is the share of the model's inputs (a feature in a channel) that it did measure; a
 #' gene that was sequenced and is unaltered counts. Coverage below 100% is reported. A sample below `min_coverage` is
-#' predicted as `NA`, with a warning, and if that is most of the samples the call fails.
+#' predicted as `NA`, with a warning, and if that is most of the samples the call fails. The same goes for abundances
+#' on another scale than the training data, such as peak areas for a model of proportions; see [dual_binn()].
 #'
 #' @param object,x A fit.
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
@@ -70,6 +71,7 @@ seed_probabilities <- function(fit, cohort, min_coverage, call) {
   check_number(min_coverage, 0, 1, call = call)
   inputs <- encode_inputs(fit$inputs, cohort)
   refused <- check_coverage(inputs$coverage, min_coverage, fit, cohort, call)
+  refused <- refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)
   network <- core_network(fit$graph, inputs)
   threads <- default_threads()
   # A few seeds at a time, because unpacked weights are large.
@@ -88,7 +90,7 @@ seed_probabilities <- function(fit, cohort, min_coverage, call) {
 check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused <- coverage < min_coverage | coverage == 0
   percent <- function(x) paste0(floor(1000 * x) / 10, "%")
-  if (mean(refused) > 0.5) {
+  if (all(refused) || mean(refused[!is_blank_sample(cohort)]) > 0.5) {
     absent <- setdiff(fit$inputs$channels, names(cohort$channels))
     unmatched <- setdiff(fit$inputs$features, colnames(cohort))
     cli::cli_abort(c(
@@ -110,4 +112,25 @@ check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
     cli::cli_inform(c(i = "The data cover {percent(mean(coverage[!refused]))} of the model's inputs."))
   }
   refused
+}
+
+check_scale <- function(off_scale, refused, fit, cohort, call) {
+  off_scale <- off_scale & !refused
+  if (sum(off_scale) > sum(!refused) / 2) {
+    trained <- if (fit$inputs$log) exp(fit$inputs$centre) else fit$inputs$centre
+    given <- aligned_abundance(cohort[off_scale, ], fit$inputs$features)
+    typical <- signif(c(stats::median(trained), stats::median(given, na.rm = TRUE)), 3)
+    cli::cli_abort(c(
+      "The new data are on another scale than the training data.",
+      x = "A typical value was {typical[1]} in training, and is {typical[2]} here.",
+      i = "Normalise and transform them as the training data were before {.fn fit}."
+    ), call = call)
+  }
+  if (any(off_scale)) {
+    cli::cli_warn(c(
+      "{sum(off_scale)} sample{?s} {?is/are} on another scale than the training data and get{?s/} `NA`.",
+      i = "Among them: {.val {first_few(rownames(cohort)[off_scale])}}."
+    ))
+  }
+  off_scale
 }

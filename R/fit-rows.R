@@ -2,7 +2,11 @@
 prepare_split <- function(cohort, call) {
   cohort$samples$outcome <- binary_outcome(cohort$samples$outcome, call)
   samples <- cohort$samples
-  usable <- !is.na(samples$outcome)
+  blank <- !is.na(samples$outcome) & is_blank_sample(cohort)
+  if (any(blank)) {
+    cli::cli_inform(c(i = "Left out {sum(blank)} sample{?s} with no measurement: {.val {first_few(samples$sample[blank])}}."))
+  }
+  usable <- !is.na(samples$outcome) & !blank
   split <- replace(samples$split, !usable, NA)
   deal <- function(rows) {
     # A small cohort holds out a larger share, so that each part has about ten of the rarer class.
@@ -18,6 +22,17 @@ prepare_split <- function(cohort, call) {
   cohort$samples$split <- split
   check_split(cohort$samples, call)
   cohort
+}
+
+# Samples with nothing measured. Abundances that are all 0 are a failed run, but a tumour may have no alteration.
+is_blank_sample <- function(cohort) {
+  measured <- lapply(cohort$channels, function(channel) {
+    count <- function(cells) tabulate(channel$sample[cells], nrow(cohort))
+    missing <- is.na(channel$value)
+    covered <- colSums(panel_coverage(channel, colnames(cohort)))[channel$panel]
+    count(!missing) > 0 | (cohort$kind == "genomic" & covered > count(missing))
+  })
+  !Reduce(`|`, measured)
 }
 
 binary_outcome <- function(outcome, call) {

@@ -7,7 +7,9 @@
 #' A cohort with no split gets one that is stratified by outcome and keeps each patient in one part: 80, 10 and 10%, or
 #' down to 60, 20 and 20% where the rarer class has fewer than 100 samples. If a split has no validation samples, they
 #' are taken from its training samples. A split that puts a patient in two parts is an error. Samples with no outcome
-#' are left out.
+#' are left out, as are those with nothing measured or with abundances that are all 0. A tumour with no alteration stays.
+#'
+#' If study, batch or another trait that [audit_cohort()] checks nearly fixes the outcome, a message says so.
 #'
 #' @section Saving and repeating:
 #' A fit is plain R data. After [saveRDS()] it predicts anywhere, with no data folder. It contains the cohort, clinical
@@ -17,7 +19,7 @@
 #' state is neither used nor changed.
 #'
 #' @param object A cohort with an outcome of two classes.
-#' @param model A model, such as [tf_gatenet()], which is the default.
+#' @param model A model. By default [tf_gatenet()] for a genomic cohort, and [dual_binn()] for a metabolomic one.
 #' @param covariates Must be `NULL`: this version has no clinical covariates.
 #' @param seeds Distinct whole numbers, one for each network.
 #' @param control See [fit_control()].
@@ -38,13 +40,18 @@ fit.tfgatenet_cohort <- function(object, model = NULL, covariates = NULL, seeds 
 
   cohort <- prepare_split(object, call)
   built <- build_network(model, cohort, split_rows(cohort, "train"), call)
+  cohort <- built$cohort %||% cohort
   development <- cohort[split_rows(cohort, c("train", "validation")), ]
+  note <- confounding_note(development, seq_len(nrow(development)))
+  if (!is.null(note)) {
+    cli::cli_inform(c("!" = "{note}"))
+  }
   replicate <- list(
     network = core_network(built$graph, encode_inputs(built$inputs, development)),
     labels = as.integer(development$samples$outcome) - 1L,
     train = split_rows(development, "train"),
     validation = split_rows(development, "validation"),
-    settings = resolve_settings(model, control)
+    settings = resolve_settings(built$settings %||% model$settings, control)
   )
   trained <- train_replicates(lapply(seeds, function(seed) c(replicate, seed = seed)), control)
   for (k in seq_along(seeds)) {
@@ -71,7 +78,7 @@ check_fit_arguments <- function(cohort, model, covariates, seeds, control, call)
 }
 
 # The values that are not 0, as `sample`, `feature`, `channel` and `value`; the number of `samples`; and for each
-# sample its `coverage`, the share of the model's inputs that were measured.
+# sample its `coverage`, the share of the model's inputs that were measured, and perhaps whether it is `off_scale`.
 encode_inputs <- function(inputs, cohort) {
-  encode_genes(inputs, cohort)
+  if (inputs$kind == "genomic") encode_genes(inputs, cohort) else encode_abundance(inputs, cohort)
 }

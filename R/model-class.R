@@ -18,14 +18,14 @@ training_settings <- function(...) {
   )
 }
 
-# Returns the `graph`, and the `inputs` that say how a cohort is encoded for it. It may learn from the rows `train`
-# of the cohort, and from no others.
+# Returns the `graph`, the `inputs` that say how a cohort is encoded for it, and the names of its `priors`; perhaps also
+# the `cohort` with annotations, and other `settings`. It may learn from the rows `train`, and from no others.
 build_network <- function(model, cohort, train, call) {
   UseMethod("build_network")
 }
 
 default_model <- function(cohort) {
-  tf_gatenet()
+  if (cohort$kind == "genomic") tf_gatenet() else dual_binn()
 }
 
 check_hierarchy <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {

@@ -26,6 +26,16 @@ layer_block <- function(name, layer, input, masked = TRUE, ...) {
   )
 }
 
+# A dense block of unnamed units, with PyTorch's initial weights.
+dense_block <- function(name, width, input, ...) {
+  bound <- 1 / sqrt(length(input$units))
+  new_block(name, "dense", numbered_units(width), input$name, weight_bound = bound, bias_bound = bound, ...)
+}
+
+numbered_units <- function(count) {
+  as.character(seq_len(count))
+}
+
 # The number of weights on the edges into a layer.
 edge_count <- function(layer, input, masked) {
   if (masked) length(layer$from) else length(layer$terms) * length(input$units)

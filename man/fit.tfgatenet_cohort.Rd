@@ -16,7 +16,7 @@
 \arguments{
 \item{object}{A cohort with an outcome of two classes.}
 
-\item{model}{A model, such as \code{\link[=tf_gatenet]{tf_gatenet()}}, which is the default.}
+\item{model}{A model. By default \code{\link[=tf_gatenet]{tf_gatenet()}} for a genomic cohort, and \code{\link[=dual_binn]{dual_binn()}} for a metabolomic one.}
 
 \item{covariates}{Must be \code{NULL}: this version has no clinical covariates.}
 
@@ -39,7 +39,9 @@ the validation samples. The test samples take no part. The fit predicts with the
 A cohort with no split gets one that is stratified by outcome and keeps each patient in one part: 80, 10 and 10\%, or
 down to 60, 20 and 20\% where the rarer class has fewer than 100 samples. If a split has no validation samples, they
 are taken from its training samples. A split that puts a patient in two parts is an error. Samples with no outcome
-are left out.
+are left out, as are those with nothing measured or with abundances that are all 0. A tumour with no alteration stays.
+
+If study, batch or another trait that \code{\link[=audit_cohort]{audit_cohort()}} checks nearly fixes the outcome, a message says so.
 }
 
 \section{Saving and repeating}{

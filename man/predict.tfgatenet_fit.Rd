@@ -42,7 +42,8 @@ Predict with a fit
 Features are matched to the model's by name, in any order. An input that the new data did not measure enters as
 unaltered. A sample's coverage is the share of the model's inputs (a feature in a channel) that it did measure; a
 gene that was sequenced and is unaltered counts. Coverage below 100\% is reported. A sample below \code{min_coverage} is
-predicted as \code{NA}, with a warning, and if that is most of the samples the call fails.
+predicted as \code{NA}, with a warning, and if that is most of the samples the call fails. The same goes for abundances
+on another scale than the training data, such as peak areas for a model of proportions; see \code{\link[=dual_binn]{dual_binn()}}.
 }
 
 \examples{

@@ -6,9 +6,9 @@
 \title{Simulated cohorts with a planted signal}
 \usage{
 simulate_cohort(
-  kind = "genomic",
+  kind = c("genomic", "metabolomic"),
   samples = 400,
-  features = 300,
+  features = NULL,
   effect = 1,
   seed = 1
 )
@@ -16,9 +16,9 @@ simulate_cohort(
 example_cohort(kind = "genomic")
 }
 \arguments{
-\item{kind}{\code{"genomic"}.}
+\item{kind}{\code{"genomic"} or \code{"metabolomic"}.}
 
-\item{samples, features}{How many of each.}
+\item{samples, features}{How many of each. By default 300 genes or 120 metabolites.}
 
 \item{effect}{The strength of the signal. With 0 the outcome is independent of the features.}
 
@@ -35,7 +35,8 @@ downloaded. \code{example_cohort()} is \code{simulate_cohort()} with its default
 }
 \details{
 A genomic cohort has 3\% of its genes altered in a sample. Metastatic samples have more alterations in six genes, in
-two TFs and in the members of two pathways.
+two TFs and in the members of two pathways. A metabolomic cohort has log-normal abundances, and its cases differ in
+three metabolites, in one pathway and in one chemical subclass.
 }
 \examples{
 example_cohort()

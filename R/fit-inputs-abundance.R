@@ -1,0 +1,109 @@
+# How a metabolomic cohort becomes a network's inputs, learned from the rows `train`. ?dual_binn gives the rules.
+abundance_inputs <- function(cohort, train, log, call) {
+  x <- feature_matrix(cohort[train, order(colnames(cohort), method = "radix")])
+  log <- log %||% looks_raw(x)
+  floor <- if (log) apply(x, 2, function(values) min(values[which(values > 0)], Inf) / 2) else numeric(ncol(x))
+  values <- on_working_scale(x, floor, log)
+  centre <- colMeans(values, na.rm = TRUE)
+  spread <- apply(values, 2, stats::sd, na.rm = TRUE)
+  varies <- which(spread > 1e-10 * abs(centre))
+  if (length(varies) == 0) {
+    cli::cli_abort("No metabolite varies among the training samples.", call = call)
+  }
+  flat <- colnames(x)[-varies]
+  if (length(flat) > 0) {
+    cli::cli_inform(c(
+      i = "Left out {length(flat)} metabolite{?s} with no variation in training: {.val {first_few(flat)}}."
+    ))
+  }
+  inputs <- list(
+    kind = "metabolomic", features = colnames(x), channels = "abundance", log = log,
+    floor = unname(floor), centre = unname(centre), spread = unname(spread)
+  )
+  with_features(inputs, varies, cohort[train, ])
+}
+
+# The recipe for only the `kept` of its features. `farthest` is how far a sample may lie from the training samples.
+with_features <- function(inputs, kept, training) {
+  for (field in c("features", "floor", "centre", "spread")) {
+    inputs[[field]] <- inputs[[field]][kept]
+  }
+  x <- aligned_abundance(training, inputs$features)
+  inputs$farthest <- max(3, 1.5 * typical_distance(x, standardise(x, inputs), inputs$log), na.rm = TRUE)
+  inputs
+}
+
+# Are these concentrations, proportions or peak areas, and not yet logged or scaled?
+looks_raw <- function(x) {
+  x <- x[, apply(x, 2, function(values) length(unique(values[!is.na(values)])) > 2), drop = FALSE]
+  if (length(x) == 0) {
+    return(FALSE)
+  }
+  negative <- mean(x < 0, na.rm = TRUE)
+  # No logarithm of a measurement is this large. Subtracting a blank can leave a few raw values below 0.
+  if (max(x, na.rm = TRUE) > 64) {
+    return(negative < 0.1)
+  }
+  typical <- function(f, of = x) stats::median(apply(of, 2, function(v) f(v[is.finite(v)])), na.rm = TRUE)
+  skewness <- function(v) mean((v - mean(v))^3) / mean((v - mean(v))^2)^1.5
+  range_scaled <- max(x, na.rm = TRUE) <= 1 && typical(max) > 0.75 && typical(min) < 0.1
+  if (negative > 0 || range_scaled) {
+    return(FALSE)
+  }
+  # Logged values vary little around their mean, and a second logarithm would not make them more symmetric.
+  varies <- typical(function(v) stats::sd(v[v > 0]) / mean(v[v > 0])) > 0.15
+  isTRUE(varies && abs(typical(skewness, log(x))) < abs(typical(skewness, replace(x, x == 0, NA))))
+}
+
+# Under a logarithm, a value of 0 or less is below detection and stands at its feature's `floor`.
+on_working_scale <- function(x, floor, log) {
+  if (!log) {
+    return(x)
+  }
+  undetected <- which(x <= 0)
+  x[undetected] <- floor[(undetected - 1) %/% nrow(x) + 1]
+  log(x)
+}
+
+standardise <- function(x, inputs) {
+  (on_working_scale(x, inputs$floor, inputs$log) - rep(inputs$centre, each = nrow(x))) /
+    rep(inputs$spread, each = nrow(x))
+}
+
+# Samples by `features`, with NA for what the cohort lacks. A sample of nothing but zeros was not measured.
+aligned_abundance <- function(cohort, features) {
+  x <- feature_matrix(cohort)[, match(features, colnames(cohort)), drop = FALSE]
+  x[is_blank_sample(cohort), ] <- NA
+  x
+}
+
+# For each sample, the median number of training SDs between its values and the training means.
+typical_distance <- function(x, z, log) {
+  distance <- abs(z)
+  if (log) {
+    distance[x == 0] <- NA
+    distance[x < 0] <- Inf
+  }
+  row_medians(distance)
+}
+
+row_medians <- function(x) {
+  known <- rowSums(!is.na(x))
+  sorted <- x[order(row(x), x)]
+  before <- (seq_len(nrow(x)) - 1) * ncol(x)
+  ifelse(known > 0, (sorted[before + pmax(1, (known + 1) %/% 2)] + sorted[before + known %/% 2 + 1]) / 2, NA)
+}
+
+encode_abundance <- function(inputs, cohort) {
+  x <- aligned_abundance(cohort, inputs$features)
+  z <- standardise(x, inputs)
+  distance <- typical_distance(x, z, inputs$log)
+  # Proportions given to a model of z-scores all sit at the mean, as no real sample does.
+  collapsed <- !inputs$log && ncol(x) >= 20
+  at <- which(z != 0)
+  list(
+    samples = nrow(x), sample = row(x)[at], feature = col(x)[at], channel = rep(1L, length(at)), value = z[at],
+    coverage = unname(rowMeans(!is.na(x))),
+    off_scale = unname(!is.na(distance) & (distance > inputs$farthest | (collapsed & distance < 0.1)))
+  )
+}

@@ -1,0 +1,69 @@
+fusion_width <- 32
+attention_heads <- 4
+
+# The blocks that turn the branches' top layers, `tops`, into the units that the head reads.
+fusion_blocks <- function(tops, fusion) {
+  if (length(tops) == 1) {
+    return(list(dense_block(paste0(names(tops), "_projection"), fusion_width, tops[[1]])))
+  }
+  size <- function(fusion, width) parameter_count(fuse_at_width(tops, fusion, width), tops)
+  widths <- if (fusion == "attention") attention_heads * 1:32 else 1:512
+  target <- size("complementary", fusion_width)
+  # The size grows with the width, so the closest is on one side or the other of where it passes the target.
+  passed <- Position(function(width) size(fusion, width) >= target, widths, nomatch = length(widths))
+  near <- widths[max(1, passed - 1):passed]
+  fuse_at_width(tops, fusion, near[which.min(abs(vapply(near, size, 0, fusion = fusion) - target))])
+}
+
+# Of dense `blocks` above `inputs`, and of a head on the last of them.
+parameter_count <- function(blocks, inputs) {
+  all <- c(inputs, blocks)
+  widths <- stats::setNames(lengths(lapply(all, `[[`, "units")), vapply(all, `[[`, "", "name"))
+  own <- Filter(function(block) block$kind == "dense" && length(block$shares) == 0, blocks)
+  each <- vapply(own, function(block) (widths[[block$inputs]] + block$biased) * widths[[block$name]], 0)
+  sum(each) + widths[[length(widths)]] + 1
+}
+
+fuse_at_width <- function(tops, fusion, width) {
+  p <- dense_block("pathway_projection", width, tops$pathway)
+  s <- dense_block("structure_projection", width, tops$structure)
+  gated_blend <- function(shares) {
+    both <- join_block("branches", p, s)
+    alpha <- dense_block("alpha", shares, both, activation = "sigmoid")
+    list(both, alpha, new_block("fusion", "blend", p$units, c(p$name, s$name, alpha$name)))
+  }
+  c(list(p, s), switch(fusion,
+    complementary = gated_blend(width),
+    scalar = gated_blend(1),
+    concatenate = list(join_block("fusion", p, s)),
+    attention = attention_blocks(p, s)
+  ))
+}
+
+join_block <- function(name, first, second) {
+  new_block(name, "join", numbered_units(length(first$units) + length(second$units)), c(first$name, second$name))
+}
+
+# Self-attention over the two tokens p and s. The output projection is linear, so the head stands in for it.
+attention_blocks <- function(p, s) {
+  project <- function(role, biased = TRUE) {
+    names <- paste0(role, c("_pathway", "_structure"))
+    list(
+      dense_block(names[1], length(p$units), p, biased = biased),
+      dense_block(names[2], length(p$units), s, biased = biased, shares = names[1])
+    )
+  }
+  tokens <- c("_pathway", "_structure")
+  weights <- lapply(tokens, function(token) {
+    inputs <- c(paste0("query", token), paste0("key", tokens))
+    new_block(paste0("alpha", token), "attend", numbered_units(attention_heads), inputs, activation = "sigmoid")
+  })
+  attended <- lapply(tokens, function(token) {
+    new_block(paste0("attended", token), "blend", p$units, c(paste0("value", tokens), paste0("alpha", token)))
+  })
+  # A bias on the keys would cancel in the softmax.
+  c(
+    project("query"), project("key", biased = FALSE), project("value"), weights, attended,
+    list(join_block("fusion", attended[[1]], attended[[2]]))
+  )
+}
