@@ -69,13 +69,28 @@ linked_refmet <- function(refmet, names, ids) {
   refmet[!is.na(refmet$compound), ]
 }
 
-# Each compound's ChEBI ids, best first. RefMet's are the newer, unless HMDB has the id for an unrelated compound.
+# Each compound's ChEBI ids, best first. RefMet's are the newer, unless its row has an unrelated compound's ids.
 chebi_index <- function(entries, refmet, compounds) {
   # An id that many entries share is that of their class, or a placeholder.
   uses <- table(entries$chebi_id)
   entries <- entries[!entries$chebi_id %in% c(NA, names(uses)[uses > 2]), ]
-  holder <- entries$compound[match(refmet$chebi_id, entries$chebi_id)]
-  disputed <- refmet$compound %in% entries$compound & compounds$term[holder] != compounds$term[refmet$compound]
-  refmet <- refmet[!disputed %in% TRUE, ]
-  new_index(number_key(c(refmet$chebi_id, entries$chebi_id)), c(refmet$compound, entries$compound))
+  held_by_other <- function(column) {
+    holder <- entries$compound[match(refmet[[column]], entries[[column]], incomparables = NA)]
+    (compounds$term[holder] != compounds$term[refmet$compound]) %in% TRUE
+  }
+  refmet <- refmet[!(refmet$compound %in% entries$compound & (held_by_other("chebi_id") | held_by_other("kegg_id"))), ]
+  # Where RefMet has put an isomer's ids beside a name, they come last.
+  isomer <- (hmdb_key(refmet$hmdb_id) != compounds$hmdb[refmet$compound]) %in% TRUE
+  columns <- c("chebi_id", "compound")
+  ids <- rbind(refmet[!isomer, columns], entries[columns], refmet[isomer, columns])
+  chebi <- number_key(ids$chebi_id)
+  erratum <- match(paste(compounds$hmdb[ids$compound], chebi), names(chebi_errata))
+  new_index(ifelse(is.na(erratum), chebi, chebi_errata[erratum]), ids$compound)
 }
+
+# Ids in the sources that ChEBI gives to something else, with the right id where it is known.
+chebi_errata <- c(
+  "HMDB0000131 17522" = "17754", # the class of alditols
+  "HMDB0000734 29750" = NA, # indolepyruvic acid
+  "HMDB0001473 17197" = NA # an ether lipid, in Reactome's plasmalogen biosynthesis
+)

@@ -41,7 +41,7 @@ with_stereoisomers <- function(sets, dictionary) {
     hand <- handedness(compounds$name[isomer])
     # HMDB leaves the L off some amino acids, but never the D.
     amino <- dictionary$chemont$subclass[compounds$term[isomer]] %in% amino_acid_subclass
-    unstated <- (compound_key(compounds$name[rows]) == compounds$skeleton[rows])[own] & !(amino & hand == "D")
+    unstated <- !detect(as_ascii(compounds$name[rows]), stereo_mark)[own] & !(amino & hand == "D")
     kept <- unstated | anomer_key(isomer) == anomer_key(rows)[own]
     Map(c, rows, split(isomer[kept], factor(own[kept], seq_along(rows))))
   })

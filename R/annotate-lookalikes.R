@@ -22,7 +22,7 @@ is_ester_of <- function(name, entry) {
   spaced | detect(entry, "(?i)carnitine|CoA|:") & detect(name, "(?i)^(?!.*(yl|carnitin|coa|:)).*(ate|acid)$")
 }
 
-# 2-hydroxydodecanoate is listed under 12-hydroxydodecanoic acid. Names with further positions may list them in any order.
+# 2-hydroxydodecanoate is listed under 12-hydroxydodecanoic acid. Several positions may come in any order.
 has_moved_group <- function(name, entry) {
   pattern <- "^([0-9]+)-([[:alpha:]]{4})[^0-9]*$"
   group <- function(names) tolower(rewrite(names, pattern, "\\2"))
@@ -31,9 +31,9 @@ has_moved_group <- function(name, entry) {
 
 # Anhydrotetracycline is listed under tetracycline, and vitamin D under 24,25-dihydroxyvitamin D.
 is_derivative <- function(name, skeleton) {
-  parent <- function(keys) rewrite(keys, "^[0-9;]*(anhydro|dehydro|dihydro(xy)?|deoxy|hydroxy|methyl|acetyl|epi|iso|allo)")
+  prefix <- "^[0-9;]*(anhydro|dehydro|dihydro(xy)?|deoxy|hydroxy|methyl|acetyl|epi|iso|allo)"
   key <- compound_key(name)
-  (key != skeleton & (parent(key) == skeleton | parent(skeleton) == key)) %in% TRUE
+  (key != skeleton & (rewrite(key, prefix) == skeleton | rewrite(skeleton, prefix) == key)) %in% TRUE
 }
 
 # A synonym of compounds in different classes is an error under all but one. If RefMet lists just one, that is it.

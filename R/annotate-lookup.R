@@ -78,6 +78,7 @@ match_whole_names <- function(names, dictionary) {
   unplaced_bond <- detect(keys, "^[a-z]*(dec|cos)enoate$")
   first_answer(dictionary, list(
     settle(Map(c, from(index$name, keys), look_up(names, index$species)), "name", dictionary),
+    settle(parents_of_isomers(synonyms, stereo_free, dictionary), "synonym", dictionary),
     settle(only(stereo_free, handedness(names) == ""), "stereoisomer", dictionary),
     unresolved(only(positions, vague), dictionary),
     unresolved(only(synonyms, unplaced_bond), dictionary),
@@ -87,6 +88,17 @@ match_whole_names <- function(names, dictionary) {
     settle(only(stereo_free, of_either_hand(names, stereo_free, dictionary)), "stereoisomer", dictionary),
     unresolved(stereo_free, dictionary)
   ))
+}
+
+# Between (R) and (S) there is no usual form, so an entry that is neither comes first, whatever it is called.
+parents_of_isomers <- function(synonyms, isomers, dictionary) {
+  compounds <- dictionary$compounds
+  first <- vapply(isomers, `[`, 1L, 1)
+  parents <- only(synonyms, handedness(compounds$name[first]) %in% c("R", "S"))
+  at <- which(lengths(parents) > 0)
+  replace(parents, at, Map(function(rows, isomer) {
+    rows[handedness(compounds$name[rows]) == "" & compounds$term[rows] %in% compounds$term[isomer]]
+  }, parents[at], first[at]))
 }
 
 # Can "L-x" be the entry "x"? Not if the entry is also called "D-x", or states a configuration in other terms.

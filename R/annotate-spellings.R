@@ -1,6 +1,6 @@
 # What instruments and libraries append to a name, bare or in brackets.
 tag_words <- c(
-  mode = "(hilic|rp|c18|esi)?[-_ ]?(pos|neg)(itive|ative)?([-_ .]?[0-9]+)?|hilic|rplc|esi[-+]|M[-+](H|Na|K|NH4)[-+]?",
+  mode = "(hilic|rp|esi)?[-_ ]?(pos|neg)(itive|ative)?([-_ .]?[0-9]+)?|hilic|rplc|esi[-+]|M[-+](H|Na|K|NH4)[-+]?",
   silyl = "([NO][-,])*([0-9]+[-x ]?|mono|di|bis|tris?|tetra(kis)?|penta)?-?\\(?(TMS|TBDMS|trimethylsilyl)\\)?[0-9]?",
   oxime = "[0-9]? ?(MeOX|MOX|meto|methoxime|methyloxime)[0-9]?",
   peak = "NIST|major|minor|results|peak ?[0-9]+|(RT|RI)[-_ =:]?[0-9.]+"

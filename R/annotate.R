@@ -11,7 +11,7 @@
 #' Metabolites that are already annotated keep their annotation, corrected or not, unless `corrections` names them.
 #'
 #' @section The dictionary:
-#' About 12 MB are downloaded to the [data folder][data_folder] on first use, and the first call in an R session takes a
+#' About 14 MB are downloaded to the [data folder][data_folder] on first use, and the first call in an R session takes a
 #' few seconds to prepare them. Names and classes are from HMDB and ClassyFire, **whose commercial use or redistribution
 #' needs the Wishart lab's permission**, and from RefMet. Links between ions are from ChEBI (CC BY 4.0).
 #'

@@ -1,6 +1,6 @@
 # A data folder with a dictionary of a few compounds, in the layouts of the public files.
 local_small_dictionary <- function(env = parent.frame()) {
-  folder <- local_empty_data_folder(env)
+  folder <- local_empty_data_folder(env) # nolint: object_usage_linter.
   store <- function(path, write) {
     file <- file.path(folder, path)
     dir.create(dirname(file), recursive = TRUE, showWarnings = FALSE)

@@ -1,3 +1,4 @@
+# nolint start: object_usage_linter. The linter does not see testthat's helpers.
 # ChEBI's flat files, with `links` as conjugates beside a link of another kind.
 mirror_chebi <- function(root, links, code = "is_conjugate_acid_of") {
   write_gz(
@@ -13,6 +14,15 @@ mirror_chebi <- function(root, links, code = "is_conjugate_acid_of") {
   )
 }
 
+published_cohorts <- function() {
+  gastric <- names(utils::read.delim(data_path("gastric", "gastric_702x147.tsv.gz"), nrows = 1, check.names = FALSE))
+  list(
+    gastric = named_cohort(gastric[-(1:6)]),
+    breast_ST000355 = read_workbench(data_path("workbench", "mwtab_json", "ST000355_AN000580.json"))
+  )
+}
+# nolint end
+
 test_that("ChEBI's relations are reduced to conjugates, and another layout is refused", {
   root <- withr::local_tempdir()
   local_empty_data_folder()
@@ -27,14 +37,6 @@ test_that("ChEBI's relations are reduced to conjugates, and another layout is re
     utils::read.delim(suppressMessages(resource_file(conjugates))), data.frame(chebi_id = 1L, related_chebi_id = 2L)
   )
 })
-
-published_cohorts <- function() {
-  gastric <- names(utils::read.delim(data_path("gastric", "gastric_702x147.tsv.gz"), nrows = 1, check.names = FALSE))
-  list(
-    gastric = named_cohort(gastric[-(1:6)]),
-    breast_ST000355 = read_workbench(data_path("workbench", "mwtab_json", "ST000355_AN000580.json"))
-  )
-}
 
 test_that("the papers' cohorts are covered better than by a plain lookup, and agree with the reference", {
   skip_without_data()

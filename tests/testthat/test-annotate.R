@@ -8,14 +8,12 @@ test_that("a name is matched however it is written", {
   expect_equal(unique(annotation_of(citrate)$chebi), "11")
   ketoglutarate <- paste0(c("\u03b1", "alpha", "a", "\u00e0", ".alpha.", "?"), "-ketoglutarate")
   expect_equal(unique(annotation_of(ketoglutarate)$chebi), "81")
-  expect_equal(
-    annotation_of(c("\u03b2-Alanine", "Propanoic acid, 3-amino-", "X3.aminopropionate", "glutathione (oxidized)"))$chebi,
-    c("31", "31", "31", "131")
-  )
+  others <- c("\u03b2-Alanine", "Propanoic acid, 3-amino-", "X3.aminopropionate", "glutathione (oxidized)")
+  expect_equal(annotation_of(others)$chebi, c("31", "31", "31", "131"))
 })
 
 test_that("each kind of match is reported, with its lineage", {
-  table <- annotation_of(c("citrate", "alanine", "GSH", "Carnitine-C6", "PC(34:2)", "leucine/isoleucine", "peak 7"))
+  table <- annotation_of(c("citrate", "alanine", "GSH", "Carnitine-C6_pos", "PC(34:2)", "leucine/isoleucine", "peak 7"))
   expect_equal(
     table$matched_by, c("name", "stereoisomer", "synonym", "lipid shorthand", "class", "mixture", "unmatched")
   )
@@ -36,7 +34,8 @@ test_that("an ambiguous name gets its candidates and no compound", {
 test_that("a name is not matched to a compound that only resembles it", {
   names <- c(
     "D-alanine", "hexanoate", "anhydrocitrate", "alanine-d4", "alanine (13C3)", "A", "citrate (methyl ester)",
-    "Alanine-Leucine", "Carnitine-C4", "2-methylhistidine", "glutathiome", "11", "{x}", "(((", "\xff\xfe"
+    "Alanine-Leucine", "Carnitine-C4", "Carnitine-C18_pos", "2-methylhistidine", "glutathiome",
+    "11", "{x}", "(((", "\xff\xfe"
   )
   table <- annotation_of(names)
   expect_equal(table$feature[!is.na(table$chebi_forms)], character())
