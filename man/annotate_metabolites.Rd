@@ -58,7 +58,7 @@ Metabolites that are already annotated keep their annotation, corrected or not, 
 }
 \section{The dictionary}{
 
-About 12 MB are downloaded to the \link[=data_folder]{data folder} on first use, and the first call in an R session takes a
+About 14 MB are downloaded to the \link[=data_folder]{data folder} on first use, and the first call in an R session takes a
 few seconds to prepare them. Names and classes are from HMDB and ClassyFire, \strong{whose commercial use or redistribution
 needs the Wishart lab's permission}, and from RefMet. Links between ions are from ChEBI (CC BY 4.0).
 }
