@@ -28,7 +28,7 @@ audit_rows <- function(cohort, rows, batch, clinical, seed) {
     best <- best_feature(cohort, rows, summaries, level, design)
     data.table::rbindlist(c(scored, list(score_check(best, best$values, level, design))))
   }))
-  checks <- tibble::as_tibble(checks)
+  checks <- tibble::new_tibble(as.list(checks))
   checks$flagged <- unname(checks$auroc >= audit_limits[checks$check] & checks$conf_low > 0.5)
   checks[order(-checks$auroc, na.last = NA), ]
 }
@@ -42,9 +42,9 @@ is_gap <- function(values) {
 }
 
 panel_predictors <- function(cohort, rows) {
-  panels <- lapply(cohort$channels, function(channel) match(channel$panel[rows], unique(channel$panel[rows])))
+  panels <- lapply(cohort$channels, function(channel) channel$panel[rows])
   panels <- c(panels, lapply(cohort$samples[rows, has_word(names(cohort$samples), "panel")], as_batches))
-  panels <- lapply(panels[!duplicated(panels)], factor)
+  panels <- lapply(panels[!duplicated(lapply(panels, function(panel) match(panel, panel)))], factor)
   Map(new_predictor, "panel", names(panels), panels)
 }
 
