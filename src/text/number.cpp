@@ -20,7 +20,7 @@ struct Mantissa {
   int marks = 0;
   char first_mark = 0;
   char last_mark = 0;
-  bool grouped = true;    // every mark but the last could group thousands
+  bool grouped = true;     // every mark but the last could group thousands
   bool ends_group = true;  // and so could the last
 };
 
