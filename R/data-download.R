@@ -39,9 +39,18 @@ format_bytes <- function(bytes) {
 }
 
 fetch <- function(url, file) {
-  # A stalled transfer fails after a minute; a slow one may take as long as it needs.
-  handle <- curl::new_handle(connecttimeout = 20, low_speed_limit = 1, low_speed_time = 60)
-  curl::curl_download(url, file, quiet = !rlang::is_interactive(), handle = handle)
+  # R's default of one minute is too short for a large file.
+  withr::local_options(timeout = max(3600, getOption("timeout")))
+  # download.file() gives the cause of a failure only in its warnings.
+  causes <- character()
+  withCallingHandlers(
+    utils::download.file(url, file, method = "libcurl", mode = "wb", quiet = !rlang::is_interactive()),
+    warning = function(problem) {
+      causes <<- c(causes, conditionMessage(problem))
+      invokeRestart("muffleWarning")
+    },
+    error = function(problem) cli::cli_abort("{c(causes, conditionMessage(problem))[max(1, length(causes))]}", call = NULL)
+  )
 }
 
 check_download <- function(file, sha256) {

@@ -1,0 +1,23 @@
+library(tfgatenet)
+options(cli.progress_show_after = Inf)
+
+# Runs bench/yardstick/run.py with these arguments, and returns its last line of JSON as a list.
+yardstick <- function(...) {
+  output <- system2(Sys.getenv("PYTHON", "python3"), c("bench/yardstick/run.py", ...), stdout = TRUE)
+  stopifnot("The yardstick failed. PYTHON must have torch, pandas and scikit-learn." = is.null(attr(output, "status")))
+  jsonlite::fromJSON(output[length(output)])
+}
+
+seconds <- function(code) {
+  system.time(suppressMessages(code))[["elapsed"]]
+}
+
+# The `value` of `code` and the `peak_mb` of resident memory, in a new R process with tfgatenet attached. Linux only.
+in_new_process <- function(code) {
+  callr::r(function(code) {
+    library(tfgatenet)
+    value <- suppressMessages(eval(code, globalenv()))
+    peak <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
+    list(value = value, peak_mb = as.numeric(gsub("[^0-9]", "", peak)) * 1024 / 1e6)
+  }, list(code))
+}
