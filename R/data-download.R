@@ -41,16 +41,22 @@ format_bytes <- function(bytes) {
 fetch <- function(url, file) {
   # R's default of one minute is too short for a large file.
   withr::local_options(timeout = max(3600, getOption("timeout")))
-  # download.file() gives the cause of a failure only in its warnings.
+  # download.file() gives the cause of a failure in its warnings, and some failures only there.
   causes <- character()
-  withCallingHandlers(
-    utils::download.file(url, file, method = "libcurl", mode = "wb", quiet = !rlang::is_interactive()),
-    warning = function(problem) {
-      causes <<- c(causes, conditionMessage(problem))
-      invokeRestart("muffleWarning")
-    },
-    error = function(problem) cli::cli_abort("{c(causes, conditionMessage(problem))[max(1, length(causes))]}", call = NULL)
+  failure <- tryCatch(
+    withCallingHandlers(
+      utils::download.file(url, file, method = "libcurl", mode = "wb", quiet = !rlang::is_interactive()),
+      warning = function(problem) {
+        causes <<- c(causes, conditionMessage(problem))
+        invokeRestart("muffleWarning")
+      }
+    ),
+    error = conditionMessage
   )
+  causes <- c(if (is.character(failure)) failure, causes)
+  if (length(causes) > 0) {
+    cli::cli_abort("{causes[length(causes)]}", call = NULL)
+  }
 }
 
 check_download <- function(file, sha256) {

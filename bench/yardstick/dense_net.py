@@ -1,5 +1,7 @@
 """The genomic dense network: TF-GateNet's widths with no masks, TF entry or gates."""
 
+from itertools import pairwise
+
 import torch
 from tf_gatenet import Channels, backbone, bound, read_cohort
 from torch import Tensor, nn
@@ -16,7 +18,7 @@ class Network(nn.Module):
         super().__init__()
         widths = [len(genes), *(n for _, n, _ in backbone(genes))]
         self.gene = Channels(len(genes), len(genes))
-        self.links = nn.ModuleList(nn.Linear(a, b) for a, b in zip(widths, widths[1:], strict=False))
+        self.links = nn.ModuleList(nn.Linear(a, b) for a, b in pairwise(widths))
         self.heads = nn.ModuleList(nn.Linear(n, 1) for n in widths)
         for link in self.links:
             nn.init.uniform_(link.weight, -bound(link.weight.numel()), bound(link.weight.numel()))

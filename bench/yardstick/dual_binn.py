@@ -1,6 +1,7 @@
 """Dual-BINN on the gastric cancer cohort."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import pandas as pd
 import torch
@@ -36,7 +37,7 @@ def structure_layers(names: list[str]) -> list[Shape]:
     for name, *lineage in table[["feature", "superclass", "class", "subclass"]].itertuples(index=False):
         lineage[2] = lineage[2] if isinstance(lineage[2], str) else f"other {lineage[1]}"
         members[lineage[2]].append(name)
-        relations |= set(zip(lineage, lineage[1:]))
+        relations |= set(pairwise(lineage))
     return stratify(sorted(relations), members, names, 3)[:-1]
 
 

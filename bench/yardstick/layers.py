@@ -66,12 +66,12 @@ class Link(nn.Module):
         self.weight = None if bound is None else nn.Parameter(weight)
 
     def forward(self, h: Tensor, plain: bool = False) -> tuple[Tensor | None, Tensor | None]:
-        weighted = self.weight is not None
+        weight = self.weight
         if self.dense:
-            return (self.weight * self.mask) @ h if weighted else None, self.mask @ h if plain else None
+            return (weight * self.mask) @ h if weight is not None else None, self.mask @ h if plain else None
         along, zero = h.index_select(0, self.source), h.new_zeros(self.n_out, h.shape[1])
         into = self.target[:, None].expand_as(along)
         return (
-            zero.scatter_add(0, into, along * self.weight[:, None]) if weighted else None,
+            zero.scatter_add(0, into, along * weight[:, None]) if weight is not None else None,
             zero.scatter_add(0, into, along) if plain else None,
         )

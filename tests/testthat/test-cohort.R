@@ -1,0 +1,80 @@
+small_matrix <- function(values = c(1, 0, NA, 0, 2, 0), genes = c("TP53", "AR")) {
+  matrix(values, 3, dimnames = list(c("a", "b", "c"), genes))
+}
+
+test_that("matrices are joined by name, and what one lacks is not measured", {
+  deletion <- small_matrix(c(0, 0, 1, 1, 0, 0), c("PTEN", "TP53"))[3:1, ]
+  cohort <- as_cohort(list(mutation = small_matrix(), deletion = deletion), c(c = 1, a = 0, b = 0))
+  expect_equal(dim(cohort), c(3, 3))
+  expect_equal(feature_matrix(cohort, "mutation"), cbind(small_matrix(), PTEN = NA))
+  expect_equal(feature_matrix(cohort, "deletion")["c", ], c(TP53 = 0, AR = NA, PTEN = 1))
+  expect_equal(sample_table(cohort)$outcome, factor(c(0, 0, 1)))
+  expect_named(sample_table(cohort), c("sample", "patient", "study", "outcome", "split"))
+  exome <- as_cohort(list(mutation = small_matrix(), deletion = deletion), exome = TRUE)
+  expect_equal(unname(feature_matrix(exome, "mutation")[, "PTEN"]), c(0, 0, 0))
+})
+
+test_that("sparse and dense matrices give one cohort, and read back alike", {
+  skip_if_not_installed("Matrix")
+  other <- small_matrix(0, c("X", "Y"))
+  cohort <- as_cohort(list(mutation = Matrix::Matrix(small_matrix(), sparse = TRUE), deletion = other))
+  expect_equal(channel_matrices(cohort), channel_matrices(as_cohort(list(mutation = small_matrix(), deletion = other))))
+  expect_equal(as.matrix(feature_matrix(cohort, "mutation", sparse = TRUE)), feature_matrix(cohort, "mutation"))
+})
+
+test_that("subsetting a cohort is subsetting its matrices", {
+  withr::local_seed(1)
+  cohort <- simulate_cohort(samples = 30, features = 60)
+  for (trial in 1:10) {
+    i <- sample(30, sample(30, 1))
+    j <- sample(colnames(cohort), sample(60, 1))
+    expect_equal(channel_matrices(cohort[i, j]), lapply(channel_matrices(cohort), `[`, i, j, drop = FALSE))
+  }
+  expect_failure_naming(cohort["nobody", ], "no sample .nobody")
+  expect_failure_naming(cohort[c(1, 1), ], "Repeated sample")
+})
+
+test_that("assigning a sample table joins by id and keeps the rest", {
+  cohort <- as_cohort(small_matrix(), c("case", "control", "case"))
+  sample_table(cohort) <- data.frame(sample = c("c", "a"), age = c(70, 50), outcome = c("control", "case"))
+  expect_equal(sample_table(cohort)$age, c(50, NA, 70))
+  expect_equal(sample_table(cohort)$outcome, factor(c("case", "control", "control"), c("control", "case")))
+  expect_failure_naming(sample_table(cohort) <- data.frame(sample = "z"), "not in the cohort: .z")
+  expect_failure_naming(sample_table(cohort) <- data.frame(sample = "a", split = "holdout"), "holdout")
+})
+
+test_that("bad matrices are refused by cause", {
+  expect_failure_naming(as_cohort(small_matrix(c(1, NaN))), "NaN for sample .b")
+  expect_failure_naming(as_cohort(small_matrix(c(1, 1, -Inf))), "Inf for sample .c")
+  expect_failure_naming(as_cohort(list(mutation = small_matrix(-1))), "never negative")
+  expect_failure_naming(as_cohort(small_matrix()[c(1, 1, 2), ]), "Repeated sample ids: .a")
+  expect_failure_naming(as_cohort(small_matrix(genes = c("AR", "AR"))), "Repeated feature ids: .AR")
+  expect_failure_naming(as_cohort(list(mutation = small_matrix(), deletion = small_matrix()[1:2, ])), "lacks 1")
+  expect_failure_naming(as_cohort(small_matrix(), "stage"), "no column .stage")
+  expect_failure_naming(as_cohort(small_matrix(), c("x", "y", "x")), "levels")
+  expect_failure_naming(as_cohort(small_matrix(), 0:1), "each of the 3 samples")
+})
+
+test_that("a split is stratified, keeps patients whole and ignores row order", {
+  withr::local_seed(2)
+  for (seed in 1:10) {
+    cohort <- simulate_cohort(samples = 300, features = 60, seed = seed)
+    sample_table(cohort) <- data.frame(sample = rownames(cohort), patient = sample(200, 300, replace = TRUE))
+    samples <- sample_table(split_cohort(cohort, c(0.6, 0.3, 0.1), seed))
+    expect_true(all(tapply(samples$split, samples$patient, function(x) length(unique(x))) == 1))
+    shares <- prop.table(table(samples$split, samples$outcome), 2)[c("train", "validation", "test"), ]
+    expect_lt(max(abs(shares - c(0.6, 0.3, 0.1))), 0.04)
+    expect_equal(rev(sample_table(split_cohort(cohort[300:1, ], c(0.6, 0.3, 0.1), seed))$split), samples$split)
+  }
+  expect_failure_naming(split_cohort(cohort, c(0.8, 0.1)), "three shares")
+})
+
+test_that("simulated cohorts of other seeds share their priors and not their patients", {
+  for (kind in c("genomic", "metabolomic")) {
+    first <- simulate_cohort(kind, 20, seed = 1)
+    second <- simulate_cohort(kind, 30, seed = 2)
+    expect_identical(first$priors, second$priors)
+    expect_identical(feature_table(first), feature_table(second))
+    expect_length(intersect(rownames(first), rownames(second)), 0)
+  }
+})
