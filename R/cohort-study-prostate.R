@@ -4,8 +4,8 @@ prostate_cohort <- function(call = caller_env()) {
     read_resource(files[[name]], function(file) data.table::fread(file, data.table = FALSE, ...), call)
   }
   wanted <- intersect(read_table("expressed", header = TRUE)$genes, read_table("coding", header = FALSE)[[4]])
-  mutation <- read_resource(files$mutation, function(file) read_gene_columns(file, wanted), call)
-  copy_number <- read_resource(files$copy_number, function(file) read_gene_columns(file, wanted), call)
+  mutation <- read_resource(files$mutation, function(file) read_gene_columns(file, wanted, 0), call)
+  copy_number <- read_resource(files$copy_number, function(file) read_gene_columns(file, wanted, neutral_calls), call)
   genes <- sort(union(mutation$genes, copy_number$genes), method = "radix")
 
   response <- read_table("response")
@@ -31,19 +31,25 @@ prostate_cohort <- function(call = caller_env()) {
     deletion = channel(copy_number, copy_number$value <= -1.5, copy_number$genes)
   )
   dropped <- new_provenance("sample", setdiff(response$id, ids), "dropped", "not profiled by both assays")
-  new_cohort(samples, list(feature = genes), channels, dropped, curated = TRUE, call = call)
+  paths <- vapply(files, `[[`, "", "path")
+  unwanted <- union(mutation$unwanted, copy_number$unwanted)
+  provenance <- bind_provenance(
+    file_provenance(file.path(data_folder(), paths), paths), dropped,
+    new_provenance("feature", unwanted, "dropped", "not expressed or not coding")
+  )
+  new_cohort(samples, list(feature = genes), channels, provenance, curated = TRUE, call = call)
 }
 
-# The cells that are not 0 in the `wanted` columns of a gzipped table, samples by genes.
-read_gene_columns <- function(file, wanted) {
-  plain <- withr::local_tempfile()
-  copy_bytes(gzfile(file, "rb"), file(plain, "wb"))
-  header <- scan(plain, "", sep = ",", nlines = 1, quiet = TRUE)
-  table <- data.table::fread(plain, header = TRUE, select = c(1, which(header %in% wanted)), data.table = FALSE)
-  rows <- lapply(table[-1], function(values) which(values != 0 | is.na(values)))
+# The cells of a table, samples by genes, that are in the `wanted` columns and not one of the `background` values.
+read_gene_columns <- function(path, wanted, background) {
+  file <- text_file(path)
+  header <- find_header(file, function(cells) any(cells %in% wanted))
+  columns <- which(header$names %in% wanted)
+  table <- text_table(file, header, 1, sparse = columns, background = background)
   list(
-    samples = table[[1]], genes = names(rows), row = unlist(rows, use.names = FALSE),
-    column = rep(seq_along(rows), lengths(rows)), value = unlist(Map(`[`, table[-1], rows), use.names = FALSE)
+    samples = as.character(table$text[[1]]), genes = header$names[columns], row = table$sparse$row,
+    column = table$sparse$column, value = by_level(table$sparse$text, as.numeric),
+    unwanted = header$names[-c(1, columns)]
   )
 }
 

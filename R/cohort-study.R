@@ -7,6 +7,18 @@
 #' The contributing centre, in the `study` column, nearly fixes the outcome: only one of the six has both classes. A
 #' model can therefore score well by recognising the centre.
 #'
+#' `"prostate_external"` joins TCGA's primary tumours (`prad_tcga_pan_can_atlas_2018`) to the metastatic disease of
+#' SU2C/PCF (`prad_su2c_2019`, Abida et al. 2019, which has all the patients of the 2015 study that the paper used).
+#' **Most of these patients are also in `"prostate"`**: remove those that [find_overlap()] lists before you validate on
+#' it. If the data folder has the extracts `prostate_external/prad_tcga_derived` and `prad_su2c_2019_derived`, they are
+#' read in place of cBioPortal's archives; the `study` column says which were.
+#'
+#' `"breast"` joins `brca_igr_2015`, `brca_tcga_pan_can_atlas_2018`, `brca_mbcproject_wagle_2017` and
+#' `brca_mbcproject_2022` from cBioPortal. The first two are labelled by sample type, and the others by whether the
+#' disease was metastatic at the biopsy. A sample's first labelled occurrence is kept if it has both assays, which gives
+#' 1111 primary and 466 metastatic tumours (the paper has 1111 and 461). The study nearly fixes the outcome. This recipe
+#' has been tested on the real clinical tables with made-up mutations and copy number, not on the real archives.
+#'
 #' `"gastric"` is the plasma metabolomics of Chen, Wang, Zhao et al. (2024): 702 samples, 313 `control` and 389
 #' `cancer`, on 147 metabolites. Cohort 1 is split as the authors did, into 284 for training and 142 for validation, and
 #' cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so no model is fitted on
@@ -23,8 +35,10 @@
 #' }
 #' @export
 study_cohort <- function(name) {
-  switch(rlang::arg_match(name, c("prostate", "gastric", "breast_metabolomics")),
+  switch(rlang::arg_match(name, c("prostate", "prostate_external", "breast", "gastric", "breast_metabolomics")),
     prostate = prostate_cohort(),
+    prostate_external = prostate_external_cohort(),
+    breast = breast_cohort(),
     gastric = gastric_cohort(),
     breast_metabolomics = breast_metabolomics_cohort()
   )

@@ -49,10 +49,13 @@ is_sequenced <- function(ids, maf, inputs, panel) {
   if (!is.null(listed) || is.null(inputs$assigned$mutations$ids)) {
     return(sequenced)
   }
-  cli::cli_warn(c(
-    "No case list says which samples were sequenced, so those with a panel in the panel matrix count.",
-    i = "{sum(!sequenced & !is.na(panel))} of them {?has/have} no row in {.file {maf$file$name}}."
-  ))
+  assumed <- sum(!sequenced & !is.na(panel))
+  if (assumed > 0) {
+    cli::cli_warn(c(
+      "No case list says which samples were sequenced, so those with a panel in the panel matrix count.",
+      i = "{assumed} of them {?has/have} no row in {.file {maf$file$name}}, and {?is/are} taken as unmutated."
+    ))
+  }
   sequenced | !is.na(panel)
 }
 

@@ -1,0 +1,72 @@
+# For each of two cohorts, a list of each sample's mutated genes, as codes from 1 among the genes that both measured.
+mutation_profiles <- function(a, b) {
+  if (!is.null(a$channels$mutation) && !is.null(b$channels$mutation)) {
+    channel_profiles(list(a, b), "mutation")
+  }
+}
+
+channel_profiles <- function(cohorts, name) {
+  genes <- union(colnames(cohorts[[1]]), colnames(cohorts[[2]]))
+  for (cohort in cohorts) {
+    genes <- genes[rowSums(panel_coverage(cohort$channels[[name]], genes)) > 0]
+  }
+  lapply(cohorts, function(cohort) {
+    channel <- cohort$channels[[name]]
+    gene <- match(colnames(cohort), genes)[channel$feature]
+    cells <- which(channel$value > 0 & !is.na(gene))
+    cells <- cells[order(gene[cells])]
+    group_by_code(gene[cells], channel$sample[cells], nrow(cohort))
+  })
+}
+
+# Neighbouring genes are gained and lost together, so all of a sample's amplifications count as one alteration, and its
+# deletions as another.
+with_copy_number <- function(profiles, cohorts) {
+  side <- rep(1:2, lengths(profiles))
+  profiles <- unlist(profiles, recursive = FALSE)
+  shared <- intersect(names(cohorts[[1]]$channels), names(cohorts[[2]]$channels))
+  for (name in setdiff(shared, "mutation")) {
+    sets <- vapply(unlist(channel_profiles(cohorts, name), recursive = FALSE), paste, "", collapse = " ")
+    altered <- which(nzchar(sets))
+    profiles[altered] <- Map(c, profiles[altered], max(unlist(profiles), 0L) + match(sets, unique(sets))[altered])
+  }
+  unname(split(profiles, factor(side, 1:2)))
+}
+
+# The pairs of samples that are far likelier to come from one patient than from two. In a stranger each alteration is
+# drawn from those of the whole population; in the same patient a share of them is drawn from the other sample's.
+# A stranger reaches a likelihood ratio of t with a chance of about 1 / t at most, which sets the threshold.
+similar_pairs <- function(profiles, cohorts, false_pairs = 0.05) {
+  profiles <- with_copy_number(profiles, cohorts)
+  sizes <- lengths(profiles[[1]])
+  counts <- tabulate(as.integer(unlist(profiles)))
+  rarity <- log(sum(counts) / counts)
+  carriers <- group_by_code(rep(seq_along(sizes), sizes), as.integer(unlist(profiles[[1]])), length(counts))
+  threshold <- log(prod(lengths(profiles)) / false_pairs)
+  partners <- lapply(profiles[[2]], function(own) {
+    # Even an exact copy of a short profile of common alterations stays below the threshold.
+    best <- cumsum(sort(rarity[own], decreasing = TRUE) - log(length(own)))
+    if (!any(best > threshold)) {
+      return(integer())
+    }
+    hits <- unlist(carriers[own])
+    shared <- tabulate(hits, length(sizes))
+    near <- shared[hits] >= max(3, which(best > threshold)[1])
+    evidence <- rowsum(rep(rarity[own], lengths(carriers[own]))[near], hits[near])
+    others <- as.integer(rownames(evidence))
+    shared <- shared[others]
+    # Taking the direction with the lower ratio keeps a hypermutated tumour from matching everyone.
+    ratio <- pmin(
+      log_likelihood_ratio(evidence, shared, sizes[others], length(own)),
+      log_likelihood_ratio(evidence, shared, length(own), sizes[others])
+    )
+    others[ratio > threshold]
+  })
+  cbind(as.integer(unlist(partners)), rep(seq_along(partners), lengths(partners)))
+}
+
+# For a sample of `drawn` alterations, of which `shared` are among another's `given`; `evidence` sums their rarity.
+log_likelihood_ratio <- function(evidence, shared, given, drawn) {
+  share <- shared / drawn
+  evidence + shared * log(share / given) + ifelse(share < 1, (drawn - shared) * log1p(-share), 0)
+}
