@@ -121,8 +121,3 @@ print.tfgatenet_audit <- function(x, ...) {
 tidy.tfgatenet_audit <- function(x, ...) {
   x$checks
 }
-
-is_blank_sample <- function(cohort) {
-  channel <- cohort$channels$abundance
-  !is.null(channel) & tabulate(c(0L, channel$sample[!is.na(channel$value)]), nrow(cohort)) == 0
-}

@@ -25,8 +25,8 @@
 #' @param sequenced The ids of the samples that were sequenced.
 #' @param cohort A cohort.
 #' @param sparse Make the assays sparse matrices, for a cohort too large for dense ones.
+#' @param variants,exome As in [read_cbioportal()].
 #' @inheritParams as_cohort
-#' @inheritParams read_genomic
 #' @return `as_summarized_experiment()` gives an assay a channel, features by samples, with the sample and feature
 #'   tables as `colData` and `rowData`. Panels, priors and provenance travel in its `metadata`.
 #' @examplesIf rlang::is_installed("SummarizedExperiment")
@@ -53,17 +53,14 @@ as_summarized_experiment <- function(cohort, sparse = FALSE) {
   )
 }
 
-#' @rdname as_summarized_experiment
-#' @export
-as_cohort.SummarizedExperiment <- function(x, outcome = NULL, levels = NULL, assay = 1, ...) {
-  call <- environment()
+experiment_cohort <- function(x, outcome, levels, assay, ..., call) {
   channels <- intersect(genomic_channels, SummarizedExperiment::assayNames(x))
   role <- if (length(channels) == 0) portal_role(x)
   if (!is.null(role)) {
     described <- list(columns = plain_columns(SummarizedExperiment::colData(x)))
     return(portal_cohort(stats::setNames(list(x), role), described, outcome, levels, ..., call = call))
   }
-  rlang::check_dots_empty()
+  rlang::check_dots_empty(call = call)
   kept <- S4Vectors::metadata(x)[["tfgatenet"]]
   # A continuous outcome stays so, however few of its values a subset has left.
   continuous <- isTRUE(kept$continuous) && is.null(c(outcome, levels)) && is.numeric(x$outcome)
@@ -78,16 +75,12 @@ as_cohort.SummarizedExperiment <- function(x, outcome = NULL, levels = NULL, ass
   restore_cohort(cohort, kept, call)
 }
 
-#' @rdname as_summarized_experiment
-#' @export
-as_cohort.MultiAssayExperiment <- function(x, outcome = NULL, levels = NULL, experiments = NULL, sequenced = NULL,
-                                           variants = "pnet", exome = NULL, assay = 1, ...) {
-  rlang::check_dots_empty()
-  call <- environment()
+multi_assay_cohort <- function(x, outcome, levels, experiments, sequenced, variants, exome, assay, call) {
   all <- as.list(MultiAssayExperiment::experiments(x))
   chosen <- experiments %||% usual_experiments(all)
   roles <- names(chosen)
-  if (length(chosen) == 0 || !all(chosen %in% names(all), roles %in% c("mutations", "copy_number"), !duplicated(roles))) {
+  valid <- all(chosen %in% names(all), roles %in% c("mutations", "copy_number"), !duplicated(roles))
+  if (length(chosen) == 0 || !valid) {
     cli::cli_abort(c(
       "Choose {.arg experiments} among {.val {names(all)}}.",
       i = "Give {.code c(mutations = , copy_number = )}, or the unnamed names of those that hold metabolites."
@@ -97,7 +90,7 @@ as_cohort.MultiAssayExperiment <- function(x, outcome = NULL, levels = NULL, exp
   if (is.null(roles)) {
     return(metabolite_experiments(all[chosen], described, outcome, levels, assay, call))
   }
-  portal_cohort(stats::setNames(all[chosen], roles), described, outcome, levels, sequenced, variants, exome, call = call)
+  portal_cohort(stats::setNames(all[chosen], roles), described, outcome, levels, sequenced, variants, exome, call)
 }
 
 usual_experiments <- function(all) {
@@ -128,7 +121,8 @@ channels_cohort <- function(x, channels, outcome, levels, call) {
     if (inherits(values, "Matrix")) Matrix::t(values) else t(as.matrix(values))
   })
   described <- experiment_samples(plain_columns(SummarizedExperiment::colData(x)), ids, outcome, levels, call)
-  cohort <- as_cohort(matrices, samples = tibble::as_tibble(c(list(sample = ids), described$samples, described$clinical)))
+  clinical <- stats::setNames(described$clinical, free_names(names(described$clinical), sample_columns))
+  cohort <- as_cohort(matrices, samples = tibble::as_tibble(c(list(sample = ids), described$samples, clinical)))
   annotations <- plain_columns(SummarizedExperiment::rowData(x))
   cohort$features[setdiff(names(annotations), "feature")] <- annotations[setdiff(names(annotations), "feature")]
   cohort$provenance <- described$provenance
@@ -139,11 +133,13 @@ channels_cohort <- function(x, channels, outcome, levels, call) {
 experiment_samples <- function(columns, ids, outcome, levels, call) {
   columns <- columns[!vapply(columns, identical, TRUE, ids) | names(columns) != "sample"]
   roles <- take_roles(columns, ids)
-  if (!identical(outcome, NA)) {
-    roles$samples$outcome <- table_outcome(columns, ids, outcome, levels, call)
-  }
+  labelled <- table_outcome(columns, ids, outcome, levels, call)
+  roles$samples$outcome <- labelled$outcome
   clinical <- columns[roles$clinical]
-  list(samples = roles$samples, clinical = clinical[names(clinical) != "outcome"], provenance = roles$provenance)
+  list(
+    samples = roles$samples, clinical = clinical[names(clinical) != "outcome"],
+    provenance = bind_provenance(roles$provenance, labelled$provenance)
+  )
 }
 
 # Gives back what as_summarized_experiment() `kept`, to as much of the cohort as is left.
@@ -152,7 +148,9 @@ restore_cohort <- function(cohort, kept, call) {
     return(cohort)
   }
   check_format_version(kept, cohort_format_version, "experiment's cohort", call)
-  gone <- function(item, k) new_provenance(item, setdiff(kept$ids[[k]], dimnames(cohort)[[k]]), "dropped", "left out of a subset")
+  gone <- function(item, k) {
+    new_provenance(item, setdiff(kept$ids[[k]], dimnames(cohort)[[k]]), "dropped", "left out of a subset")
+  }
   cohort$provenance <- bind_provenance(kept$provenance, gone("sample", 1), gone("feature", 2), cohort$provenance)
   cohort[c("priors", "curated")] <- kept[c("priors", "curated")]
   at <- Map(match, dimnames(cohort), kept$ids)

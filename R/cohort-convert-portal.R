@@ -16,7 +16,7 @@ portal_role <- function(x) {
 portal_cohort <- function(experiments, described, outcome, levels, sequenced = NULL, variants = "pnet", exome = NULL,
                           call) {
   variants <- rlang::arg_match(variants, names(dropped_classes), error_call = call)
-  ids <- Map(function(x, k) mapped_ids(described, described$experiments[k], colnames(x)), experiments, seq_along(experiments))
+  ids <- Map(function(x, name) mapped_ids(described, name, colnames(x)), experiments, described$experiments %||% "")
   samples <- unique(unlist(ids, use.names = FALSE))
   columns <- if (is.null(described$map)) described$columns else described_columns(described, samples)
   columns <- columns[!column_key(names(columns)) %in% sample_id_keys]
@@ -136,9 +136,10 @@ ragged_maf <- function(x, ids) {
   kept <- !is.na(GenomicRanges::match(ranges, SummarizedExperiment::rowRanges(x)))
   ranges <- ranges[kept]
   columns <- plain_columns(S4Vectors::mcols(ranges))
+  wanted <- unlist(maf_columns[c("class", "status", "validation", "reference", "allele")])
   c(
     experiment_genes(ranges, columns, names(ranges)), list(Tumor_Sample_Barcode = sample[kept]), range_columns(ranges),
-    columns[column_key(names(columns)) %in% unlist(maf_columns[c("class", "status", "validation", "reference", "allele")])]
+    columns[column_key(names(columns)) %in% wanted]
   )
 }
 

@@ -26,8 +26,8 @@ describe_experiments <- function(x, chosen) {
 
 # The sample ids of the column `names` of one experiment.
 mapped_ids <- function(described, experiment, names) {
-  own <- described$map$assay == experiment
-  if (any(own)) data.table::fcoalesce(described$map$sample[own][match(names, described$map$colname[own])], names) else names
+  map <- lapply(described$map, `[`, described$map$assay == experiment)
+  data.table::fcoalesce(as.character(map$sample)[match(names, map$colname)], names)
 }
 
 # The colData of the samples `ids`. Where its rows are samples, a sample never takes the row of its patient's other one.

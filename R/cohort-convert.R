@@ -78,7 +78,24 @@ as_cohort.data.frame <- function(x, outcome = NULL, levels = NULL, samples = NUL
   if (rlang::arg_match(features_in, c("columns", "rows")) == "rows") {
     sheet <- samples_from_columns(sheet)
   }
+  # As in as_cohort(table, table$y): the outcome's own column must not be a feature.
+  copies <- vapply(x, function(column) identical(as.vector(column), as.vector(unname(outcome))), TRUE)
+  clinical <- c(clinical, intersect(names(x)[copies], sheet$names))
   table_cohort(sheet, sample_sheet(samples, NULL, "UTF-8", call), outcome, levels, clinical, NULL, call)
+}
+
+#' @rdname as_summarized_experiment
+#' @export
+as_cohort.SummarizedExperiment <- function(x, outcome = NULL, levels = NULL, assay = 1, ...) {
+  experiment_cohort(x, outcome, levels, assay, ..., call = environment())
+}
+
+#' @rdname as_summarized_experiment
+#' @export
+as_cohort.MultiAssayExperiment <- function(x, outcome = NULL, levels = NULL, experiments = NULL, sequenced = NULL,
+                                           variants = "pnet", exome = NULL, assay = 1, ...) {
+  rlang::check_dots_empty()
+  multi_assay_cohort(x, outcome, levels, experiments, sequenced, variants, exome, assay, environment())
 }
 
 is_matrix <- function(x) {

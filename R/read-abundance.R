@@ -46,8 +46,8 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
 check_sample_ids <- function(ids, sheet) {
   blank <- which(is.na(ids) | ids == "")[1]
   if (!is.na(blank)) {
-    where <- if (is.na(sheet$line[blank])) paste("for sample number", blank) else paste("on line", sheet$line[blank])
-    abort_file(sheet$file, "has no sample id {where}.")
+    where <- if (is.na(sheet$line[blank])) "for sample number {blank}." else "on line {sheet$line[blank]}."
+    abort_file(sheet$file, paste("has no sample id", where))
   }
   check_decoded(ids, sheet$file, "a sample id")
 }
@@ -109,8 +109,8 @@ free_names <- function(names, taken) {
   make.unique(c(taken, mend_text(as.character(names))))[-seq_along(taken)]
 }
 
-# The text of a clinical column as clinical_values() types it, under the decimal mark of the measurements, whose `shapes`
-# are given.
+# The text of a clinical column as clinical_values() types it, under the decimal mark of the measurements, whose
+# `shapes` are given.
 as_clinical <- function(x, delimiter = "\t", shapes = FALSE) {
   # Beside "+", as for a receptor's status, "-" is a result.
   if (!is.character(x) || all(c("+", "-") %in% x)) {

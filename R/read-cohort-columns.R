@@ -32,10 +32,13 @@ id_column <- function(sheet, filled, not_ids) {
     return(named)
   }
   first <- which(filled)[1]
-  name <- sheet$names[first]
-  may_name <- !is_reserved(name) || column_key(name) %in% column_key(c(role_names$patient, row_number_names))
-  # Fractions are measurements, which must not be lost as ids.
-  if (is.na(first) || first %in% not_ids || !may_name || any(sheet$value[, first] %% 1 != 0, na.rm = TRUE)) NA else first
+  if (!first %in% c(NA, not_ids) && may_be_ids(sheet$names[first], sheet$value[, first])) first else NA
+}
+
+# Fractions are measurements, which must not be lost as ids.
+may_be_ids <- function(name, numbers) {
+  identifies <- column_key(name) %in% column_key(c(role_names$patient, row_number_names))
+  (identifies || !is_reserved(name)) && all(numbers %% 1 == 0, na.rm = TRUE)
 }
 
 # A sheet whose rows are samples, as their `ids`, the positions of its `features`, and its other `columns` as written.

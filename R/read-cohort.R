@@ -94,8 +94,9 @@ table_cohort <- function(sheet, labels, outcome, levels, clinical, provenance, c
   roles <- take_roles(written, table$ids)
   typed <- c(joined$typed, own$typed)
   # Levels that are given as text are matched against the cells as written.
-  roles$samples$outcome <- table_outcome(if (is.character(levels)) written else typed, table$ids, outcome, levels, call)
-  provenance <- bind_provenance(provenance, table$provenance, joined$provenance, roles$provenance)
+  labelled <- table_outcome(if (is.character(levels)) written else typed, table$ids, outcome, levels, call)
+  roles$samples$outcome <- labelled$outcome
+  provenance <- bind_provenance(provenance, table$provenance, joined$provenance, roles$provenance, labelled$provenance)
   abundance_cohort(abundance, roles$samples, typed[roles$clinical], provenance, call)
 }
 
@@ -143,10 +144,18 @@ check_one_row_each <- function(table, rows, file) {
   }
 }
 
+# The samples' `outcome`, and the `provenance` of labels outside `levels`. An `outcome` of NA asks for none.
 table_outcome <- function(columns, ids, outcome, levels, call) {
+  if (identical(outcome, NA)) {
+    return(NULL)
+  }
   table <- tibble::new_tibble(c(columns, list(sample = make.unique(ids))), nrow = length(ids))
   if (is.null(outcome) && (!is.null(levels) || "outcome" %in% label_key(names(columns)))) {
     outcome <- "outcome"
   }
-  as_outcome(outcome_values(outcome, table, call) %||% rep(NA, length(ids)), levels, call)
+  labels <- outcome_values(outcome, table, call) %||% rep(NA, length(ids))
+  outcome <- as_outcome(labels, levels, call)
+  lost <- which(is.na(outcome) & !is_missing_label(labels))
+  reason <- sprintf("outcome \"%s\" is not one of the levels", labels[lost])
+  list(outcome = outcome, provenance = new_provenance("sample", make.unique(ids)[lost], "changed", reason))
 }

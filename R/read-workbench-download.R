@@ -44,7 +44,8 @@ workbench_resource <- function(name, address, check = identity) {
 }
 
 listing_resource <- function(study) {
-  workbench_resource(paste0(study, "_analyses.json"), sprintf("/rest/study/study_id/%s/analysis", study), listed_analyses)
+  address <- sprintf("/rest/study/study_id/%s/analysis", study)
+  workbench_resource(paste0(study, "_analyses.json"), address, listed_analyses)
 }
 
 listed_analyses <- function(path, call = NULL) {
@@ -57,7 +58,8 @@ listed_analyses <- function(path, call = NULL) {
 }
 
 mwtab_resource <- function(analysis) {
-  workbench_resource(paste0(analysis, ".txt"), sprintf("/rest/study/analysis_id/%s/mwtab/txt", analysis), function(path) {
+  address <- sprintf("/rest/study/analysis_id/%s/mwtab/txt", analysis)
+  workbench_resource(paste0(analysis, ".txt"), address, function(path) {
     lines <- text_lines(text_file(path, call = NULL))
     if (!any(grepl("^#END|_DATA_END|_RESULTS_FILE", lines))) {
       cli::cli_abort("The server sent no whole mwTab file. It begins {.val {substr(lines[1], 1, 80)}}.", call = NULL)

@@ -14,7 +14,8 @@ split_pairs <- function(text, separator = "|", mark = ":") {
   at <- regexpr(mark, pieces, fixed = TRUE)
   key <- trim_label(substr(pieces, 1, at - 1))
   key[key == ""] <- if (mark == ":") "Class" else "Additional sample data"
-  lapply(list(row = row, key = key, value = trim_label(substring(pieces, at + 1))), `[`, at > 0 | !is_missing_label(pieces))
+  pairs <- list(row = row, key = key, value = trim_label(substring(pieces, at + 1)))
+  lapply(pairs, `[`, at > 0 | !is_missing_label(pieces))
 }
 
 # `first`, then the samples of `second` that it lacks and that have anything to say.
@@ -33,29 +34,37 @@ extend_listing <- function(first, second) {
 
 # The samples' `patient` and `columns`, of which some are factors. Where exports disagree, the first stands.
 describe_workbench_samples <- function(ids, exports) {
+  measured <- unlist(lapply(exports, function(export) export$abundance$ids))
   exports <- Filter(function(export) !is.null(export$listing), exports)
   listings <- lapply(exports, `[[`, "listing")
   rows <- lapply(listings, function(listing) match_repeats(ids, listing$ids))
-  subjects <- Map(function(listing, at) replace(listing$subjects, is_missing_label(listing$subjects), NA)[at], listings, rows)
-  cells <- data.table::rbindlist(c(list(listing_cells(new_listing(ids, no_pairs), 0)), Map(listing_cells, listings, rows)))
+  subjects <- Map(function(listing, at) known_labels(listing$subjects)[at], listings, rows)
+  no_cells <- listing_cells(new_listing(ids, no_pairs), 0)
+  cells <- data.table::rbindlist(c(list(no_cells), Map(listing_cells, listings, rows)))
   cells <- lapply(cells, `[`, order(cells$kind != "factor", is_missing_label(cells$value)))
   column <- paste(cells$kind, label_key(cells$key))
   column <- factor(column, unique(column))
-  columns <- lapply(split(seq_along(column), column), function(at) cells$value[at][match(seq_along(ids), cells$sample[at])])
+  columns <- lapply(split(seq_along(column), column), function(at) {
+    cells$value[at][match(seq_along(ids), cells$sample[at])]
+  })
   first <- match(levels(column), column)
-  measured <- unlist(lapply(exports, function(export) export$abundance$ids))
-  unmatched <- Map(function(export, at) unmatched_provenance(ids, export$listing$ids, at, export$file$name), exports, rows)
-  unmatched <- do.call(bind_provenance, unmatched)
-  # One file's gaps may be filled by another, and a sample that only some analyses have is accounted for elsewhere.
-  described <- ids[Reduce(`|`, lapply(rows, Negate(is.na)), FALSE)]
-  settled <- unmatched$item == "sample" & unmatched$id %in% c(described, setdiff(measured, ids))
   list(
     patient = do.call(data.table::fcoalesce, c(list(rep(NA_character_, length(ids))), subjects)),
     columns = stats::setNames(columns, make.unique(cells$key[first])), is_factor = cells$kind[first] == "factor",
     provenance = bind_provenance(
-      unmatched[!settled & !duplicated(unmatched[c("id", "reason")]), ], overruled_factors(cells, column, columns, ids)
+      unmatched_listings(ids, measured, exports, rows), overruled_factors(cells, column, columns, ids)
     )
   )
+}
+
+# One file's gaps may be filled by another, and a sample `measured` by only some analyses is accounted for elsewhere.
+unmatched_listings <- function(ids, measured, exports, rows) {
+  unmatched <- do.call(bind_provenance, Map(function(export, at) {
+    unmatched_provenance(ids, export$listing$ids, at, export$file$name)
+  }, exports, rows))
+  described <- ids[Reduce(`|`, lapply(rows, Negate(is.na)), FALSE)]
+  settled <- unmatched$item == "sample" & unmatched$id %in% c(described, setdiff(measured, ids))
+  unmatched[!settled & !duplicated(unmatched[c("id", "reason")]), ]
 }
 
 # The pairs of a listing, for the samples at its `rows`. A key that a row repeats gets a suffix.
@@ -86,19 +95,22 @@ default_factor <- function(factors, call) {
     chosen <- vapply(values, function(found) length(found) == 2 && any(label_key(found) %in% control_words), TRUE)
   }
   if (sum(chosen) != 1) {
-    listed <- sprintf("%s (%s)", names(values), vapply(values, function(found) toString(first_few(found)), ""))
     cli::cli_abort(c(
       "Cannot tell which factor is the outcome.",
-      i = if (length(values) == 0) "The samples have no factors." else "The factors are {listed}.",
+      i = if (length(values) == 0) "The samples have no factors." else "The factors are {describe_factors(values)}.",
       i = "Give {.arg outcome}: the name of a factor or of additional sample data, or `NA` for none."
     ), call = call)
   }
   names(factors)[chosen]
 }
 
+describe_factors <- function(values) {
+  sprintf("%s (%s)", names(values), vapply(values, function(found) toString(first_few(found)), ""))
+}
+
 check_outcome_decoded <- function(outcome, exports) {
   for (export in exports) {
     pairs <- export$listing$pairs
-    check_decoded(pairs$value[label_key(pairs$key) == label_key(outcome)], export$file, "the outcome")
+    check_decoded(pairs$value[label_key(pairs$key) %in% label_key(outcome)], export$file, "the outcome")
   }
 }

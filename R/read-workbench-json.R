@@ -23,9 +23,9 @@ read_json_file <- function(file) {
   # The mark for an undecodable byte is a control character, which JSON allows only escaped.
   text <- gsub(undecodable, "\\u001a", paste(text_lines(file), collapse = "\n"), fixed = TRUE)
   tryCatch(jsonlite::parse_json(text), error = function(problem) {
-    reason <- sub("\n.*", "", conditionMessage(problem))
+    cut_off <- if (grepl("premature EOF", conditionMessage(problem))) "cut off, and so"
     abort_file(
-      file, "is {if (grepl('premature EOF', reason)) 'cut off, and so '}not valid JSON ({reason}).",
+      file, paste("is", cut_off, "not valid JSON ({strsplit(conditionMessage(problem), '\\n')[[1]][1]})."),
       i = "The Workbench's text export (mwTab as {.file .txt}) of the same analysis may be readable."
     )
   })
@@ -45,7 +45,8 @@ record_pairs <- function(records) {
   stored <- replace(rep(NA_real_, length(values)), is_number, as.double(unlist(values[is_number])))
   text <- replace(character(length(values)), is_text, trim_text(as.character(unlist(values[is_text]))))
   keys <- unlist(lapply(records, function(record) names(record) %||% character(length(record))), use.names = FALSE)
-  list(row = rep(seq_along(records), lengths(records)), key = trim_text(as.character(keys)), value = text, stored = stored)
+  row <- rep(seq_along(records), lengths(records))
+  list(row = row, key = trim_text(as.character(keys)), value = text, stored = stored)
 }
 
 # As trimws(), which is slow on text that has nothing to trim.
@@ -116,6 +117,8 @@ record_export <- function(file, values, names) {
 record_columns <- function(records) {
   pairs <- text_pairs(records)
   keys <- setdiff(pairs$key, metabolite_keys)
-  columns <- lapply(keys, function(key) pairs$value[pairs$key == key][match(seq_along(records), pairs$row[pairs$key == key])])
+  columns <- lapply(keys, function(key) {
+    pairs$value[pairs$key == key][match(seq_along(records), pairs$row[pairs$key == key])]
+  })
   c(list(feature = record_field(records, metabolite_keys)), stats::setNames(columns, keys))
 }

@@ -6,7 +6,7 @@ table_exports <- function(file) {
   })
   if (is.null(header)) {
     abort_file(
-      file, "is no Workbench export: it is not mwTab or JSON, and no header has {.field Samples} or {.field Metabolite_name}.",
+      file, "is no Workbench export: not mwTab, JSON or a table headed {.field Samples} or {.field Metabolite_name}.",
       i = "For a results file, give the mwTab file that names it. For any other table, use {.fn read_cohort}."
     )
   }

@@ -49,16 +49,15 @@ read_workbench <- function(path, outcome = NULL, levels = NULL, encoding = "UTF-
   }
   typed <- lapply(described$columns, as_clinical)
   samples <- list(patient = described$patient, study = rep(study, length(abundance$ids)))
-  if (!is.na(outcome)) {
-    outcome_column(described$columns, outcome, call)
-    check_outcome_decoded(outcome, exports)
-    samples$outcome <- as_outcome(outcome_column(if (is.character(levels)) described$columns else typed, outcome), levels)
-  }
+  check_outcome_decoded(outcome, exports)
+  columns <- if (is.character(levels)) described$columns else typed
+  labelled <- table_outcome(columns, abundance$ids, outcome, levels, call)
+  samples$outcome <- labelled$outcome
   files <- file_provenance(unique(unlist(lapply(exports, `[[`, "paths"))))
-  abundance_cohort(abundance, samples, typed, bind_provenance(files, described$provenance), call)
+  abundance_cohort(abundance, samples, typed, bind_provenance(files, described$provenance, labelled$provenance), call)
 }
 
-# What one analysis, or a file of factors, holds. `abundance` is as from sheet_abundance(), `listing` from new_listing().
+# What one analysis, or a file of factors, holds. `abundance` is from sheet_abundance(), `listing` from new_listing().
 new_export <- function(file, abundance = NULL, listing = NULL, study = NULL, analysis = NULL, paths = file$path) {
   list(file = file, abundance = abundance, listing = listing, study = study, analysis = analysis, paths = paths)
 }

@@ -51,6 +51,7 @@ column, unless it is clinical or holds fractions, or else the row numbers. They 
 clinical number in \code{clinical}, or a model will take it for a metabolite.
 \item \strong{Null} cells are \code{NA}: empty, \code{-}, \code{NA}, \code{N/A}, \code{NaN}, \code{null}, \code{ND}, \code{NF}, \verb{<LOD}, \verb{<LOQ} and the like. So is
 other text, with a warning. Zeros stay zeros.
+\item A row of units under the header, and totals and notes under the table, are dropped.
 \item Repeated ids and names keep their values, with suffixes (\code{S1}, \code{S1.1}). The repeats of an id share a patient.
 }
 

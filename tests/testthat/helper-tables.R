@@ -8,7 +8,8 @@ random_plasma <- function(seed) {
   withr::local_seed(seed)
   n <- sample(4:9, 1)
   ids <- sample(c("007", "7", "1E5", "S 1", "QC-2", "\u00e9a", "12", "x;y", "P,3", "100000"), n)
-  names <- sample(c("alanine", "1,3-diol", "\u03b2-alanine", "PC(16:0/18:1)", "5\"-adduct #2", "NA", "a;b"), sample(2:6, 1))
+  names <- c("alanine", "1,3-diol", "\u03b2-alanine", "PC(16:0/18:1)", "5\"-adduct #2", "NA", "a;b")
+  names <- sample(names, sample(2:6, 1))
   values <- matrix(signif(stats::rlnorm(n * length(names), 0, 4), 6), n, dimnames = list(ids, names))
   values[sample(length(values), 3)] <- c(0, NA, -0.25)
   values[1, 1] <- 0.5
@@ -47,4 +48,30 @@ two_samples <- c("-\tS1\tGroup:Case", "-\tS2\tGroup:Control")
 
 as_json <- function(x) {
   as.character(jsonlite::toJSON(x, auto_unbox = TRUE, digits = NA, na = "null", pretty = TRUE))
+}
+
+# The files of one study in each layout.
+workbench_layouts <- function(study) {
+  ids <- rownames(study$values)
+  names <- colnames(study$values)
+  factors <- paste0("Site:A | Group:", study$group)
+  matrix <- delimited(rbind(c("Samples", ids), c("Factors", factors), cbind(names, t(study$cells))))
+  described <- rev(paste(study$patient, ids, factors, "Note=pH=7; Run=2", sep = "\t"))
+  by_sample <- lapply(seq_along(names), function(k) as.list(stats::setNames(study$cells[, k], ids)))
+  samples <- Map(function(subject, id, group) {
+    list(`Subject ID` = subject, `Sample ID` = id, Factors = list(Site = "A", Group = group))
+  }, study$patient, ids, study$group, USE.NAMES = FALSE)
+  data <- lapply(seq_along(names), function(k) c(list(Metabolite = names[k]), as.list(study$values[, k])))
+  numbered <- function(...) stats::setNames(Map(list, ...), seq_along(..1))
+  list(
+    text = list(mwtab_lines(described, matrix)),
+    results = list(mwtab_lines(described, more = "MS:MS_RESULTS_FILE  \t2.txt\tUNITS:area"), matrix[-2]),
+    json = list(as_json(list(SUBJECT_SAMPLE_FACTORS = samples, NMR_METABOLITE_DATA = list(Data = data)))),
+    rest = list(
+      as_json(numbered(local_sample_id = ids, factors = factors)),
+      as_json(numbered(metabolite_name = names, analysis_id = "AN999001", DATA = by_sample))
+    ),
+    matrix = list(matrix),
+    table = list(delimited(rbind(c("Samples", "Class", names), cbind(ids, factors, study$cells)), ","))
+  )
 }

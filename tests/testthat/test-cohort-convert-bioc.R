@@ -20,13 +20,14 @@ ragged_stand_in <- function(by_sample, rows = seq_len(sum(lengths(by_sample))), 
 portal_study <- function(genes = c("TP53", "AR"), further = TRUE, metadata = list()) {
   ids <- c("P1-T", "P1-M", "P2-T", "P3-T")
   classes <- matrix(NA_character_, 3, 3, dimnames = list(genes[c(1, 1, 2)], ids[1:3]))
-  classes[cbind(c(1, 2, 1, 3), c(1, 1, 2, 3))] <- c("Missense_Mutation", "Silent;Nonsense_Mutation", "Splice_Site", "Silent")
+  classes[c(1, 2, 4, 9)] <- c("Missense_Mutation", "Silent;Nonsense_Mutation", "Splice_Site", "Silent")
   calls <- matrix(c(0, 0, -2, 2, NA, 1, 0, 2), 2, dimnames = list(genes, ids))
   clinical <- s4_table(
     patientId = c("P1", "P2", "P3"), sampleId = ids[-2], SAMPLE_TYPE = "Primary", row.names = c("P1", "P2", "P3")
   )
   if (further) {
-    S4Vectors::metadata(clinical)$duplicated <- s4_table(patientId = "P1", sampleId = "P1-M", SAMPLE_TYPE = "Metastasis")
+    metastasis <- s4_table(patientId = "P1", sampleId = "P1-M", SAMPLE_TYPE = "Metastasis")
+    S4Vectors::metadata(clinical)$duplicated <- metastasis
   }
   experiments <- list(
     x_linear_CNA = experiment(calls + 0.3),
@@ -83,7 +84,10 @@ test_that("ragged mutations are counted by sample", {
 test_that("experiments with their own column names meet in the patient", {
   counts <- matrix(c(2, 0), 1, dimnames = list("TP53", c("m1", "m2")))
   calls <- matrix(c(2, 0), 1, dimnames = list("TP53", c("c2", "c1")))
-  map <- s4_table(assay = factor(rep(c("Mutations", "gistict"), each = 2)), primary = c("a", "b", "b", "a"), colname = c("m1", "m2", "c2", "c1"))
+  map <- s4_table(
+    assay = factor(rep(c("Mutations", "gistict"), each = 2)), primary = c("a", "b", "b", "a"),
+    colname = c("m1", "m2", "c2", "c1")
+  )
   clinical <- s4_table(stage = factor(c("late", "early"), c("late", "early")), row.names = c("a", "b"))
   study <- MultiAssayExperiment::MultiAssayExperiment(list(Mutations = counts, gistict = calls), clinical, map)
   cohort <- as_cohort(study, "stage")
@@ -99,17 +103,20 @@ workbench_analysis <- function(name, values) {
     list(data.frame(as.list(values), row.names = "ME1")),
     rowData = s4_table(metabolite_name = name, metabolite_id = "ME1", refmet_name = toupper(name)),
     colData = s4_table(
-      local_sample_id = ids, study_id = "ST999001", Group = factor(c(S1 = "Case ", S2 = "Control ")[ids]), row.names = ids
+      local_sample_id = ids, study_id = "ST999001", Group = factor(c(S1 = "Case ", S2 = "Control ")[ids]),
+      row.names = ids
     ),
     metadata = list(data_source = "Metabolomics Workbench", study_id = "ST999001")
   )
 }
 
 test_that("metabolomicsWorkbenchR's analyses are joined, with the control as reference", {
-  analyses <- list(AN1 = workbench_analysis("urate", c(S1 = 1, S2 = 2)), AN2 = workbench_analysis("urea", c(S2 = 4, S1 = 3)))
+  analyses <- list(
+    AN1 = workbench_analysis("urate", c(S1 = 1, S2 = 2)), AN2 = workbench_analysis("urea", c(S2 = 4, S1 = 3))
+  )
   both <- MultiAssayExperiment::MultiAssayExperiment(analyses, SummarizedExperiment::colData(analyses$AN1))
   for (cohort in list(as_cohort(analyses), as_cohort(both))) {
-    expect_identical(feature_matrix(cohort), matrix(c(1, 2, 3, 4), 2, dimnames = list(c("S1", "S2"), c("urate", "urea"))))
+    expect_identical(feature_matrix(cohort), cbind(urate = c(S1 = 1, S2 = 2), urea = c(3, 4)))
     expect_identical(sample_table(cohort)$outcome, factor(c("Case", "Control"), c("Control", "Case")))
     expect_identical(feature_table(cohort)$refmet, c("URATE", "UREA"))
   }
@@ -119,7 +126,8 @@ test_that("metabolomicsWorkbenchR's analyses are joined, with the control as ref
 test_that("a query by analysis has numbers as text, and empty rows at its end", {
   by_analysis <- experiment(
     list(data.frame(S1 = c(" 1.5", NA), S2 = c("10.0", NA))),
-    rowData = s4_table(metabolite = c("urate", "NA")), colData = s4_table(Group = c("no", "yes"), row.names = c("S1", "S2")),
+    rowData = s4_table(metabolite = c("urate", "NA")),
+    colData = s4_table(Group = c("no", "yes"), row.names = c("S1", "S2")),
     metadata = list(data_source = "Metabolomics Workbench")
   )
   expect_identical(feature_matrix(as_cohort(by_analysis)), matrix(c(1.5, 10), dimnames = list(c("S1", "S2"), "urate")))
@@ -133,7 +141,7 @@ test_that("a cohort survives the way there and back, and a subset of it too", {
   counts <- matrix(c(1, 0, 2, 0, NA, 0), 3, dimnames = list(c("a", "b", "c"), c("TP53", "AR")))
   genomic <- as_cohort(list(mutation = counts, deletion = counts[, 1, drop = FALSE] > 0), c(1.5, 2, 3), exome = TRUE)
   plasma <- random_plasma(1)
-  plasma <- as_cohort(plasma$values, factor(plasma$group), samples = data.frame(sample = rownames(plasma$values), age = 1))
+  plasma <- as_cohort(data.frame(sample = rownames(plasma$values), age = 1, plasma$values), factor(plasma$group))
   for (cohort in list(genomic, plasma, example_cohort())) {
     for (sparse in c(FALSE, TRUE)) {
       there <- as_summarized_experiment(cohort, sparse)

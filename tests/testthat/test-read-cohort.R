@@ -91,18 +91,19 @@ test_that("a sample sheet is joined by id", {
   sheet <- local_lines("Visit list", "id;dose;Group;split", "01;0,5;case;Training", "9;1;case;", "1;2;control;test")
   cohort <- read_cohort(path, "group", samples = sheet)
   expect_identical(colnames(cohort), "a")
-  expect_equal(
-    as.list(sample_table(cohort)[c("outcome", "split", "dose")]),
-    list(outcome = factor(c("control", "case", NA), c("control", "case")), split = c("test", "train", NA), dose = c(2, 0.5, NA))
-  )
+  expect_identical(sample_table(cohort)$outcome, factor(c("control", "case", NA), c("control", "case")))
+  expect_identical(sample_table(cohort)$split, c("test", "train", NA))
+  expect_identical(sample_table(cohort)$dose, c(2, 0.5, NA))
   expect_setequal(provenance(cohort)$id[provenance(cohort)$item == "sample"], c("new", "9"))
-  expect_equal(sample_table(read_cohort(path, "dose", samples = sheet, levels = c(2, 0.5)))$outcome, factor(c(2, 0.5, NA), c(2, 0.5)))
+  by_dose <- read_cohort(path, "dose", samples = sheet, levels = c(2, 1))
+  expect_identical(sample_table(by_dose)$outcome, factor(c(2, NA, NA), c(2, 1)))
+  expect_true("outcome \"0.5\" is not one of the levels" %in% provenance(by_dose)$reason)
   expect_error(read_cohort(path, "y", samples = data.frame(sample = "z", y = 1)), "names none of the samples")
   expect_error(read_cohort(path, "y", samples = data.frame(sample = "1", y = 0:1)), "disagree")
 })
 
 test_that("columns that describe features in rows go to the feature table", {
-  path <- local_lines("No,Metabolite,HMDB ID,m/z,Pathway,S1,S2", ",Label,,,,0,1", "1,urate,HMDB0000289,167.02,purine,4,5")
+  path <- local_lines("No,Metabolite,HMDB ID,m/z,Pathway,S1,S2", ",Label,,,,0,1", "1,urate,HMDB0000289,167,purine,4,5")
   expect_error(read_cohort(local_lines("Sample,a,b,c,d", "Label,0,1,0,1", "urate,1,2,3,4"), "label"), "features_in")
   cohort <- read_cohort(path, "label", features_in = "rows")
   expect_identical(feature_matrix(cohort), matrix(c(4, 5), dimnames = list(c("S1", "S2"), "urate")))
@@ -137,6 +138,7 @@ test_that("a data frame takes an outcome by column or as a vector", {
   expect_identical(as.character(sample_table(cohort)$outcome), c("no", "no", "yes"))
   expect_identical(feature_matrix(cohort), matrix(c(1, NA, 3), dimnames = list(table$sample, "urate")))
   expect_identical(colnames(as_cohort(data.table::as.data.table(table), "y")), "urate")
+  expect_identical(colnames(as_cohort(table, table$y)), "urate")
   expect_error(as_cohort(tibble::tibble(a = list(1))), "list or matrix")
 })
 

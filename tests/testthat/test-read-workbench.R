@@ -1,29 +1,3 @@
-# The files of one study in each layout.
-workbench_layouts <- function(study) {
-  ids <- rownames(study$values)
-  names <- colnames(study$values)
-  factors <- paste0("Site:A | Group:", study$group)
-  matrix <- delimited(rbind(c("Samples", ids), c("Factors", factors), cbind(names, t(study$cells))))
-  described <- rev(paste(study$patient, ids, factors, "Note=pH=7; Run=2", sep = "\t"))
-  by_sample <- lapply(seq_along(names), function(k) as.list(stats::setNames(study$cells[, k], ids)))
-  samples <- Map(function(subject, id, group) {
-    list(`Subject ID` = subject, `Sample ID` = id, Factors = list(Site = "A", Group = group))
-  }, study$patient, ids, study$group, USE.NAMES = FALSE)
-  data <- lapply(seq_along(names), function(k) c(list(Metabolite = names[k]), as.list(study$values[, k])))
-  numbered <- function(...) stats::setNames(Map(list, ...), seq_along(..1))
-  list(
-    text = list(mwtab_lines(described, matrix)),
-    results = list(mwtab_lines(described, more = "MS:MS_RESULTS_FILE  \t2.txt\tUNITS:area"), matrix[-2]),
-    json = list(as_json(list(SUBJECT_SAMPLE_FACTORS = samples, NMR_METABOLITE_DATA = list(Data = data)))),
-    rest = list(
-      as_json(numbered(local_sample_id = ids, factors = factors)),
-      as_json(numbered(metabolite_name = names, analysis_id = "AN999001", DATA = by_sample))
-    ),
-    matrix = list(matrix),
-    table = list(delimited(rbind(c("Samples", "Class", names), cbind(ids, factors, study$cells)), ","))
-  )
-}
-
 test_that("random cohorts come back from every layout", {
   for (seed in 1:8) {
     study <- random_plasma(seed)
@@ -53,7 +27,8 @@ test_that("factors, extra data, repeats and identifiers land in their tables", {
   samples <- sample_table(cohort)
   expect_identical(as.character(samples$outcome), c("Control", "Case", "Case", "Control", NA))
   expect_identical(samples$patient, c("S2", "M1", "S2", "S3", "S4"))
-  expect_identical(as.list(samples[2, c("study", "Diet", "Note", "Age")]), list(study = "ST999001", Diet = "1:4", Note = "pH=7; dry", Age = 3))
+  expected <- list(study = "ST999001", Diet = "1:4", Note = "pH=7; dry", Age = 3)
+  expect_identical(as.list(samples[2, names(expected)]), expected)
   expect_identical(feature_table(cohort)$pubchem, c("1", "1176", "2"))
   expect_identical(feature_table(cohort)$hmdb, c(NA, "HMDB00294", NA))
   expect_setequal(provenance(cohort)$id[-1], c("S4", "S9", "S2.1", "b.1"))
@@ -97,7 +72,7 @@ test_that("a damaged export is called that", {
 
 test_that("undecodable bytes matter only in names, values and the outcome", {
   read <- function(note, name, ...) {
-    text <- sprintf("{\"note\": \"%s\", \"MS_METABOLITE_DATA\": {\"Data\": [{\"Metabolite\": \"%s\", \"S1\": 1}]}}", note, name)
+    text <- as_json(list(note = note, MS_METABOLITE_DATA = list(Data = list(list(Metabolite = name, S1 = 1)))))
     read_workbench(local_bytes(iconv(text, "UTF-8", "latin1", toRaw = TRUE)[[1]]), NA, ...)
   }
   expect_identical(colnames(read("caf\u00e9", "a")), "a")
@@ -110,7 +85,8 @@ test_that("an id is downloaded once, and a failure is not stored", {
   root <- withr::local_tempdir()
   serve <- function(address, ...) writeLines(c(...), mirror_path(root, paste0(workbench_host, address)))
   analysis <- function(id, ...) serve(sprintf("/rest/study/analysis_id/%s/mwtab/txt", id), ...)
-  serve("/rest/study/study_id/ST999001/analysis", '{"1": {"analysis_id": "AN999001"}, "2": {"analysis_id": "AN999002"}}')
+  listing <- list(`1` = list(analysis_id = "AN999001"), `2` = list(analysis_id = "AN999002"))
+  serve("/rest/study/study_id/ST999001/analysis", as_json(listing))
   serve("/rest/study/study_id/ST999002/analysis", "[]")
   analysis("AN999001", mwtab_lines(two_samples, c("Samples\tS1\tS2", "a\t1\t2")))
   analysis("AN999002", "Please try again later")
