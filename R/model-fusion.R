@@ -1,5 +1,6 @@
 fusion_width <- 32
 attention_heads <- 4
+attention_width <- 16
 
 # The blocks that turn the branches' top layers, `tops`, into the units that the head reads.
 fusion_blocks <- function(tops, fusion) {
@@ -7,12 +8,10 @@ fusion_blocks <- function(tops, fusion) {
     return(list(dense_block(paste0(names(tops), "_projection"), fusion_width, tops[[1]])))
   }
   size <- function(fusion, width) parameter_count(fuse_at_width(tops, fusion, width), tops)
-  widths <- if (fusion == "attention") attention_heads * 1:32 else 1:512
-  target <- size("complementary", fusion_width)
-  # The size grows with the width, so the closest is on one side or the other of where it passes the target.
-  passed <- Position(function(width) size(fusion, width) >= target, widths, nomatch = length(widths))
-  near <- widths[max(1, passed - 1):passed]
-  fuse_at_width(tops, fusion, near[which.min(abs(vapply(near, size, 0, fusion = fusion) - target))])
+  # Each unit of width adds the same number of parameters, except under the complementary gate.
+  per_unit <- size(fusion, fusion_width + 1) - size(fusion, fusion_width)
+  shortfall <- size("complementary", fusion_width) - size(fusion, fusion_width)
+  fuse_at_width(tops, fusion, fusion_width + round(shortfall / per_unit))
 }
 
 # Of dense `blocks` above `inputs`, and of a head on the last of them.
@@ -49,8 +48,8 @@ attention_blocks <- function(p, s) {
   project <- function(role, biased = TRUE) {
     names <- paste0(role, c("_pathway", "_structure"))
     list(
-      dense_block(names[1], length(p$units), p, biased = biased),
-      dense_block(names[2], length(p$units), s, biased = biased, shares = names[1])
+      dense_block(names[1], attention_width, p, biased = biased),
+      dense_block(names[2], attention_width, s, biased = biased, shares = names[1])
     )
   }
   tokens <- c("_pathway", "_structure")
@@ -59,7 +58,8 @@ attention_blocks <- function(p, s) {
     new_block(paste0("alpha", token), "attend", numbered_units(attention_heads), inputs, activation = "sigmoid")
   })
   attended <- lapply(tokens, function(token) {
-    new_block(paste0("attended", token), "blend", p$units, c(paste0("value", tokens), paste0("alpha", token)))
+    inputs <- c(paste0("value", tokens), paste0("alpha", token))
+    new_block(paste0("attended", token), "blend", numbered_units(attention_width), inputs)
   })
   # A bias on the keys would cancel in the softmax.
   c(

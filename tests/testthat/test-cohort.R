@@ -1,5 +1,5 @@
 small_matrix <- function(values = c(1, 0, NA, 0, 2, 0), genes = c("TP53", "AR")) {
-  matrix(values, 3, dimnames = list(c("a", "b", "c"), genes))
+  matrix(values, 3, 2, dimnames = list(c("a", "b", "c"), genes))
 }
 
 test_that("matrices are joined by name, and what one lacks is not measured", {

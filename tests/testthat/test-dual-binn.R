@@ -18,8 +18,7 @@ test_that("the fusions have matching numbers of parameters", {
   sizes <- vapply(c("complementary", "concatenate", "scalar", "attention"), function(fusion) {
     glance(quick_fit(cohort, dual_binn("paper", fusion = fusion), 1, 1))$n_parameters
   }, 0)
-  # Attention's width moves in steps of its four heads.
-  expect_lt(max(abs(sizes / sizes[1] - 1) / c(0.01, 0.01, 0.01, 0.1)), 1)
+  expect_lt(max(abs(sizes / sizes[1] - 1)), 0.01)
 })
 
 test_that("a metabolite with no annotation reaches the default's prediction, and the paper preset names it", {
