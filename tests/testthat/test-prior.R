@@ -52,12 +52,12 @@ test_that("the default preset matches aliases, in fitting and in prediction, and
   named <- function(genes) {
     as_cohort(lapply(channel_matrices(cohort), `colnames<-`, genes), samples = sample_table(cohort))
   }
-  old <- named(c("FAM175A", "TP53", "AR"))
+  old <- named(c("MRE11A", "TP53", "AR"))
   in_pathways <- function(fit) unique(with(tidy(fit), from[layer == "pathway_1" & parameter == "weight"]))
   model <- quick_fit(old, tf_gatenet(), seeds = 1, epochs = 1)
-  expect_setequal(in_pathways(model), c("FAM175A", "TP53", "AR"))
+  expect_setequal(in_pathways(model), c("MRE11A", "TP53", "AR"))
   expect_setequal(in_pathways(quick_fit(old, tf_gatenet("paper"), seeds = 1, epochs = 1)), c("TP53", "AR"))
-  renamed <- named(c("ABRAXAS1", "TP53", "AR"))
+  renamed <- named(c("MRE11", "TP53", "AR"))
   local_empty_data_folder()
   expect_identical(predict(model, renamed), predict(model, old))
 })
