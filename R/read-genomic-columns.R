@@ -13,7 +13,8 @@ column_key <- function(names) {
 # lists sets of `columns`, one of each of which is needed, under the names that the error uses.
 genomic_header <- function(file, columns, required) {
   positions <- function(cells) {
-    keys <- column_key(cells)
+    # Under the wrong delimiter a cell is a whole row.
+    keys <- column_key(substr(cells, 1, 40))
     at <- vapply(columns, function(wanted) stats::na.omit(match(wanted, keys))[1], 0L)
     at[!is.na(at)]
   }
@@ -34,19 +35,23 @@ genomic_header <- function(file, columns, required) {
 
 # Which rows repeat the header, as where files were pasted together. `text` has the columns of `header$at`.
 repeated_headers <- function(text, header, file, lines) {
-  keys <- column_key(header$names)
+  names <- setdiff(header$names, "")
   rows <- lapply(utils::head(text, 2), function(column) {
-    named <- which(column_key(levels(column)) %in% keys[nzchar(keys)])
+    named <- which(levels(column) %in% c(names, toupper(names), tolower(names)))
     if (length(named) > 0) which(unclass(column) %in% named)
   })
   rows <- as.integer(Reduce(intersect, rows))
   for (name in names(text)) {
-    moved <- rows[column_key(as.character(text[[name]][rows])) != keys[header$at[[name]]]]
-    if (length(moved) > 0) {
-      abort_file(file, "has a second header on line {lines[moved[1]]}, whose columns are in another order.")
-    }
+    check_same_order(text[[name]][rows], header$names[header$at[[name]]], lines[rows], file)
   }
   rows
+}
+
+check_same_order <- function(found, expected, lines, file) {
+  moved <- lines[tolower(found) != tolower(expected)]
+  if (length(moved) > 0) {
+    abort_file(file, "has a second header on line {moved[1]}, whose columns are not those of the first.")
+  }
 }
 
 # A factor of each row's gene, NA if it has none. `text` has the factors `symbol`, `entrez` or both.
@@ -107,6 +112,9 @@ check_some_match <- function(ids, file, table) {
 # `reasons` is a named list of row numbers. Gives the rows of 1:n that none lists as `kept`, and the others as `dropped`
 # with the first `reason` that applies.
 sift_rows <- function(n, reasons) {
+  if (all(lengths(reasons) == 0)) {
+    return(list(kept = seq_len(n), dropped = integer(), reason = character()))
+  }
   why <- integer(n)
   for (k in rev(seq_along(reasons))) {
     why[reasons[[k]]] <- k

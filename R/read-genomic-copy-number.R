@@ -2,7 +2,7 @@ copy_number_columns <- list(
   symbol = c(symbol_keys, "gene", "symbol"), entrez = entrez_keys, sample = "sampleid", value = "value"
 )
 neutral_calls <- -1:1
-max_absent_pairs <- 2e8
+max_long_pairs <- 2.5e8
 
 # A discrete table, wide or long: its sample `ids` and `genes`, and the cells that are events or not measured, as
 # `sample` (a position in `ids`), `gene` (in `genes`) and `call`. With `known` ids, other samples' calls are not read.
@@ -23,16 +23,22 @@ read_wide_calls <- function(file, header, known) {
   read <- which(!is.na(sample) & !repeated)
   table <- text_table(file, header, naming, sparse = columns[read], background = neutral_calls)
   gene <- gene_names(table$text, file)
+  header$names[columns] <- ""
   headers <- repeated_headers(table$text, header, file, table$line)
+  if (length(headers) > 0) {
+    again <- lapply(table$sparse, `[`, table$sparse$row %in% headers)
+    check_same_order(again$text, ids[read][again$column], table$line[again$row], file)
+  }
   rows <- sift_rows(length(gene), list(
     "repeated header" = headers, "no gene" = which(is.na(gene)), "repeats a gene" = which(duplicated(gene))
   ))
   cells <- discrete_calls(table, headers, file)
-  position <- positions_in(rows$kept, length(gene))[cells$row]
-  counted <- which(position > 0)
+  if (length(rows$dropped) > 0) {
+    cells$row <- positions_in(rows$kept, length(gene))[cells$row]
+    cells <- lapply(cells, `[`, which(cells$row > 0))
+  }
   list(
-    ids = ids, genes = as.character(gene[rows$kept]),
-    sample = read[cells$column[counted]], gene = position[counted], call = cells$call[counted],
+    ids = ids, genes = as.character(gene[rows$kept]), sample = read[cells$column], gene = cells$row, call = cells$call,
     provenance = bind_provenance(
       new_provenance("record", ids[repeated], "dropped", "repeats a sample's column", NA, file$name, header$line),
       new_provenance(
@@ -54,18 +60,22 @@ read_long_calls <- function(file, header, known) {
   # Each sample stands under the first of its spellings.
   matched <- match_sample_ids(ids, known %||% ids)
   sample <- by_level(table$text$sample, function(id) match(matched, matched, incomparables = NA)[match(id, ids)])
+  genes <- levels(gene)[tabulate(gene, nlevels(gene)) > tabulate(gene[headers], nlevels(gene))]
+  check_pair_count(length(ids), length(genes), file)
+  pair <- (sample - 1L) * length(genes) + by_level(gene, match, genes)
+  counts <- tabulate(pair, length(ids) * length(genes))
   rows <- sift_rows(length(gene), list(
     "repeated header" = headers, "its sample is not in the cohort" = which(is.na(sample)),
-    "no gene" = which(is.na(gene)), "repeats a gene and sample" = which(data.table::rowidv(list(sample, gene)) > 1)
+    "no gene" = which(is.na(pair)), "repeats a gene and sample" = if (max(counts, 0) > 1) which(duplicated(pair))
   ))
-  named <- tabulate(gene, nlevels(gene)) > tabulate(gene[headers], nlevels(gene))
-  position <- by_level(gene, match, levels(gene)[named])
-  counted <- positions_in(rows$kept, length(gene))[cells$row] > 0
-  absent <- absent_pairs(sample[rows$kept], position[rows$kept], sum(named), file)
+  counted <- !cells$row %in% rows$dropped
+  absent <- which(counts == 0L)
+  pair <- c(pair[cells$row[counted]], absent) - 1L
+  sample <- pair %/% length(genes) + 1L
+  read <- which((!is.na(matched) & !duplicated(matched))[sample])
   list(
-    ids = ids, genes = levels(gene)[named],
-    sample = c(sample[cells$row[counted]], absent$sample), gene = c(position[cells$row[counted]], absent$gene),
-    call = c(cells$call[counted], rep(NA, length(absent$gene))),
+    ids = ids, genes = genes, sample = sample[read], gene = pair[read] %% length(genes) + 1L,
+    call = c(cells$call[counted], rep(NA, length(absent)))[read],
     provenance = new_provenance(
       "record", table$text$sample[rows$dropped], "dropped", rows$reason, gene[rows$dropped], file$name,
       table$line[rows$dropped]
@@ -73,16 +83,14 @@ read_long_calls <- function(file, header, known) {
   )
 }
 
-absent_pairs <- function(sample, gene, n_genes, file) {
-  genes <- split(gene, sample)
-  if (as.double(length(genes)) * n_genes - length(gene) > max_absent_pairs) {
+# Each pair that a long table leaves out is stored, as not measured.
+check_pair_count <- function(samples, genes, file) {
+  if (as.double(samples) * genes > max_long_pairs) {
     abort_file(
-      file, "leaves out more than the limit of 200 million pairs of sample and gene, which count as not measured.",
-      i = "If they are unaltered, give a wide table with 0 in their place."
+      file, "has {samples} samples by {genes} genes, past a long table's limit of 250 million pairs.",
+      i = "Give it as a wide table."
     )
   }
-  absent <- lapply(genes, function(present) seq_len(n_genes)[-present])
-  list(sample = rep(as.integer(names(genes)), lengths(absent)), gene = unlist(absent, use.names = FALSE))
 }
 
 # The sparse cells of a text_table(), with their `call` as a number. The rows `headers` may hold anything.

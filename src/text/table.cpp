@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -88,16 +89,19 @@ void check_row(const RowReader& rows, std::size_t width, bool others_full) {
 }  // namespace
 
 void CodedText::add(std::string_view cell) {
-  if (!codes_.empty() && cell == last_) {
-    codes_.push_back(codes_.back());
-    return;
+  // A sorted table repeats a value, or goes through its values in the same order again.
+  const std::size_t last = codes_.empty() ? 0 : static_cast<std::size_t>(codes_.back());
+  for (std::size_t code = std::max<std::size_t>(last, 1); code <= std::min(last + 1, views_.size()); ++code) {
+    if (views_[code - 1] == cell) {
+      codes_.push_back(static_cast<int>(code));
+      return;
+    }
   }
   auto entry = index_.find(cell);
   if (entry == index_.end()) {
-    values_.emplace_back(cell);
-    entry = index_.emplace(values_.back(), static_cast<int>(values_.size())).first;
+    views_.emplace_back(values_.emplace_back(cell));
+    entry = index_.emplace(views_.back(), static_cast<int>(views_.size())).first;
   }
-  last_ = entry->first;
   codes_.push_back(entry->second);
 }
 

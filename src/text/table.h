@@ -25,7 +25,7 @@ class CodedText {
   std::vector<int> codes_;
   std::deque<std::string> values_;
   std::unordered_map<std::string_view, int> index_;
-  std::string_view last_;
+  std::vector<std::string_view> views_;  // of `values_`, whose strings never move
 };
 
 // Which columns to keep, counted from 0, and how. A column may be in several lists.

@@ -1,0 +1,69 @@
+# Genes 1 to 40 are on both panels, and the rare genes 41 to 80 only on the second.
+two_panel_cohort <- function(sizes = c(200, 200), panels = NULL, extra_rate = 0.01) {
+  withr::local_seed(1)
+  genes <- paste0("G", 1:80)
+  panel <- rep(1:2, sizes)
+  rate <- rbind(rep(c(0.1, 0), each = 40), rep(c(0.1, extra_rate), each = 40))[panel, ]
+  cohort <- as_cohort(list(mutation = matrix(stats::runif(length(rate)) < rate, ncol = 80, dimnames = list(NULL, genes))))
+  cohort$channels$mutation$panel <- panel
+  cohort$channels$mutation$panels <- panels %||% lapply(c("A", "B"), new_panel, covers = genes, defined = FALSE)
+  cohort
+}
+
+is_altered <- function(cohort, rows = seq_len(nrow(cohort))) {
+  unname(Reduce(`+`, lapply(channel_matrices(cohort[rows, ]), colSums, na.rm = TRUE)) > 0)
+}
+
+test_that("definitions decide where they are at hand", {
+  cohort <- two_panel_cohort(panels = list(new_panel(paste0("G", 1:50), "A"), new_panel(NULL)))
+  expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 50)
+  expect_true(all(shared_panel_genes(cohort, 1:200)))
+  expect_true(all(shared_panel_genes(cohort, 201:400)))
+})
+
+test_that("otherwise the genes that a narrower panel never shows are left out, however rare", {
+  cohort <- two_panel_cohort()
+  expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 40 | !is_altered(cohort))
+})
+
+test_that("genes that no definition lists are judged by their events", {
+  genes <- paste0("G", 1:80)
+  cohort <- two_panel_cohort(panels = list(new_panel(genes, "A", assumed = genes[30:80]), new_panel(NULL)))
+  expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 40 | !is_altered(cohort))
+})
+
+test_that("a definition serves the same panel in another study", {
+  defined <- two_panel_cohort(panels = list(new_panel(paste0("G", 1:50), "A"), new_panel(paste0("G", 1:80), "B")))
+  other <- two_panel_cohort()
+  other$samples$sample <- paste("other", rownames(other))
+  expect_equal(shared_panel_genes(bind_cohorts(defined, other), 1:800), 1:80 <= 50)
+})
+
+test_that("chance absences cost no genes", {
+  expect_true(all(shared_panel_genes(two_panel_cohort(c(3, 400)), 1:403)))
+  same <- two_panel_cohort(c(1, 400))
+  same$channels$mutation$panel <- rep_len(1:2, 401)
+  expect_gt(mean(shared_panel_genes(same, 1:401)), 0.95)
+  expect_true(all(shared_panel_genes(example_cohort(), 1:100)))
+})
+
+test_that("samples outside the training rows change nothing", {
+  cohort <- two_panel_cohort()
+  rows <- seq(1, 400, 2)
+  changed <- cohort
+  extra <- list(sample = rep(2L, 40), feature = 41:80, value = rep(1, 40))
+  changed$channels$mutation[names(extra)] <- Map(c, cohort$channels$mutation[names(extra)], extra)
+  expect_equal(shared_panel_genes(changed, rows), shared_panel_genes(cohort[rows, ], seq_along(rows)))
+  expect_true(all(shared_panel_genes(changed, 1:400)))
+})
+
+test_that("in breast_msk_2018 no gene off the smallest panel stays, and the drivers do", {
+  skip_without_data()
+  cohort <- split_cohort(read_cbioportal("breast_msk_2018"))
+  train <- which(sample_table(cohort)$split == "train")
+  definition <- text_file(data_path("cbioportal", "odg_msk_2017", "data_gene_panel_impact341.txt"))
+  smallest <- split_field(read_fields(definition)[["gene_list"]])
+  kept <- colnames(cohort)[shared_panel_genes(cohort, train) & is_altered(cohort, train)]
+  expect_equal(setdiff(kept, smallest), character())
+  expect_equal(setdiff(c("TP53", "PIK3CA", "ESR1", "ERBB2", "CDH1", "GATA3", "CCND1", "NF1"), kept), character())
+})
