@@ -39,9 +39,24 @@ format_bytes <- function(bytes) {
 }
 
 fetch <- function(url, file) {
-  # A stalled transfer fails after a minute; a slow one may take as long as it needs.
-  handle <- curl::new_handle(connecttimeout = 20, low_speed_limit = 1, low_speed_time = 60)
-  curl::curl_download(url, file, quiet = !rlang::is_interactive(), handle = handle)
+  # R's default of one minute is too short for a large file.
+  withr::local_options(timeout = max(3600, getOption("timeout")))
+  # download.file() gives the cause of a failure in its warnings, and some failures only there.
+  causes <- character()
+  failure <- tryCatch(
+    withCallingHandlers(
+      utils::download.file(url, file, method = "libcurl", mode = "wb", quiet = !rlang::is_interactive()),
+      warning = function(problem) {
+        causes <<- c(causes, conditionMessage(problem))
+        invokeRestart("muffleWarning")
+      }
+    ),
+    error = conditionMessage
+  )
+  causes <- c(if (is.character(failure)) failure, causes)
+  if (length(causes) > 0) {
+    cli::cli_abort("{causes[length(causes)]}", call = NULL)
+  }
 }
 
 check_download <- function(file, sha256) {
