@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -124,6 +125,27 @@ Rcpp::List wrap_parameters(const std::vector<float>& parameters, const Network& 
     tensors.push_back(Rcpp::NumericVector(first, first + tensor.size), tensor.name);
   }
   return tensors;
+}
+
+Rcpp::List wrap_places(const AttributionLayout& layout, const Graph& graph) {
+  Rcpp::List blocks;
+  for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
+    Rcpp::List parts;
+    const auto add_part = [&parts](const char* name, Span span) {
+      Rcpp::IntegerVector places(span.size);
+      std::iota(places.begin(), places.end(), span.offset + 1);
+      parts.push_back(places, name);
+    };
+    const BlockSpans& spans = layout.spans(index);
+    add_part("units", spans.units);
+    add_part("channels", spans.channels);
+    add_part("cues", spans.cues);
+    add_part("entering", spans.entering);
+    add_part("edges", spans.edges);
+    add_part("direct", spans.direct);
+    blocks.push_back(parts, graph.blocks[index].name);
+  }
+  return blocks;
 }
 
 Rcpp::List wrap_trained(const Trained& trained, const Network& network) {

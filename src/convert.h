@@ -20,6 +20,9 @@ TrainingSettings as_settings(const Rcpp::List& settings);
 std::vector<float> as_parameters(const Rcpp::List& tensors, const Network& network);
 Rcpp::List wrap_parameters(const std::vector<float>& parameters, const Network& network);
 
+// For each block by name, and each of its parts by name, the positions from 1 of its attributions.
+Rcpp::List wrap_places(const AttributionLayout& layout, const Graph& graph);
+
 Rcpp::List wrap_trained(const Trained& trained, const Network& network);
 
 }  // namespace tfgatenet

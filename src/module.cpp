@@ -7,6 +7,7 @@ RCPP_EXPOSED_CLASS_NODECL(RNetwork)
 
 #include <Rcpp.h>
 
+#include <algorithm>
 #include <memory>
 #include <numeric>
 #include <stdexcept>
@@ -15,6 +16,7 @@ RCPP_EXPOSED_CLASS_NODECL(RNetwork)
 #include <vector>
 
 #include "convert.h"
+#include "core/propagator.h"
 #include "cpu/engines.h"
 
 using namespace tfgatenet;
@@ -36,6 +38,29 @@ std::shared_ptr<const Problem> as_problem(const Rcpp::List& graph, const Rcpp::L
   return std::make_shared<const Problem>(std::move(blocks), std::move(values));
 }
 
+using Replicates = std::vector<std::vector<float>>;
+
+Replicates as_replicates(const Rcpp::List& replicates, const Problem& problem) {
+  Replicates parameters(replicates.size());
+  for (R_xlen_t i = 0; i < replicates.size(); ++i) {
+    parameters[i] = as_parameters(replicates[i], problem.network);
+  }
+  return parameters;
+}
+
+// Waits for the jobs, open to an interrupt, and throws the first of their errors.
+void run_jobs(int count, int threads, Workers::Job job) {
+  Workers workers(count, threads, std::move(job));
+  while (!workers.wait(0.1)) {
+    Rcpp::checkUserInterrupt();
+  }
+  for (int i = 0; i < count; ++i) {
+    if (!workers.error(i).empty()) {
+      throw std::runtime_error(workers.error(i));
+    }
+  }
+}
+
 }  // namespace
 
 // A graph, with its backbone and gates, over the inputs of some samples.
@@ -45,35 +70,82 @@ class RNetwork {
 
   // Probabilities, samples by replicates.
   Rcpp::NumericMatrix predict(const Rcpp::List& replicates, const std::string& instruction_set, int threads) {
-    const int count = static_cast<int>(replicates.size());
-    std::vector<std::vector<float>> parameters(count);
-    for (int i = 0; i < count; ++i) {
-      parameters[i] = as_parameters(replicates[i], problem->network);
-    }
-    std::vector<int> rows(problem->inputs.samples());
-    std::iota(rows.begin(), rows.end(), 0);
-    Rcpp::NumericMatrix result(problem->inputs.samples(), count);
+    const Replicates parameters = as_replicates(replicates, *problem);
+    const std::vector<int> rows = all_rows();
+    Rcpp::NumericMatrix result(problem->inputs.samples(), replicates.size());
     double* columns = result.begin();
     const EngineFactory make_engine = engine_named(instruction_set);
-
-    Workers workers(count, threads, [&](int i, const StopFlag& stop) {
+    run_jobs(replicates.size(), threads, [&](int i, const StopFlag& stop) {
       const std::unique_ptr<Engine> engine = make_engine(*problem);
       engine->set_parameters(parameters[i]);
-      const std::vector<double> probabilities = mean_probabilities(engine->logits(rows, stop));
-      std::copy(probabilities.begin(), probabilities.end(), columns + rows.size() * i);
+      const std::vector<double> values = readout->values(engine->logits(rows, stop));
+      std::copy(values.begin(), values.end(), columns + rows.size() * i);
     });
-    while (!workers.wait(0.1)) {
-      Rcpp::checkUserInterrupt();
-    }
-    for (int i = 0; i < count; ++i) {
-      if (!workers.error(i).empty()) {
-        throw std::runtime_error(workers.error(i));
-      }
-    }
     return result;
   }
 
+  // The activations, or else the gates, of block number `from_one` in one replicate: samples by units.
+  Rcpp::NumericMatrix unit_values(const Rcpp::List& replicate, int from_one, bool gates,
+                                  const std::string& instruction_set) {
+    const std::unique_ptr<Engine> engine = engine_named(instruction_set)(*problem);
+    engine->set_parameters(as_parameters(replicate, problem->network));
+    std::vector<float> values;
+    run_jobs(1, 1, [&](int /*index*/, const StopFlag& stop) {
+      values = engine->unit_values(all_rows(), from_one - 1, gates ? UnitValue::gate : UnitValue::activation, stop);
+    });
+    return {problem->inputs.samples(), problem->network.graph().blocks[from_one - 1].width, values.begin()};
+  }
+
   std::shared_ptr<const Problem> problem;
+  std::shared_ptr<const Readout> readout = std::make_shared<MeanProbability>();
+
+ private:
+  std::vector<int> all_rows() const {
+    std::vector<int> rows(problem->inputs.samples());
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
+  }
+};
+
+// SHAP values of some rows of a network's inputs, against others as references. A place is a position, from 1, among
+// all of a sample's attributions.
+class RPropagator {
+ public:
+  RPropagator(const RNetwork& network, SEXP rows, SEXP references, bool with_edges, const std::string& instruction_set)
+      : propagator_(network.problem, engine_named(instruction_set), as_indices(rows),
+                    {{network.problem->network.graph(), with_edges}, as_indices(references), network.readout}) {}
+
+  Rcpp::List places() { return wrap_places(propagator_.layout(), propagator_.problem().network.graph()); }
+
+  // Samples by places: the mean over the replicates.
+  Rcpp::NumericMatrix by_sample(const Rcpp::List& replicates, SEXP places, int threads) {
+    const Replicates parameters = as_replicates(replicates, propagator_.problem());
+    const std::vector<int> wanted = as_indices(places);
+    Rcpp::NumericMatrix result(propagator_.samples(), static_cast<int>(wanted.size()));
+    double* cells = result.begin();
+    const int parts = std::clamp(threads, 1, (propagator_.samples() + kTileSamples - 1) / kTileSamples);
+    run_jobs(parts, threads, [&](int part, const StopFlag& stop) {
+      propagator_.by_sample(parameters, wanted, part, parts, cells, stop);
+    });
+    return result;
+  }
+
+  // The `mean` over the samples, and the mean `magnitude`, each places by replicates.
+  Rcpp::List by_replicate(const Rcpp::List& replicates, int threads) {
+    const Replicates parameters = as_replicates(replicates, propagator_.problem());
+    const std::size_t size = propagator_.layout().size();
+    Rcpp::NumericMatrix mean(size, replicates.size());
+    Rcpp::NumericMatrix magnitude(size, replicates.size());
+    double* means = mean.begin();
+    double* magnitudes = magnitude.begin();
+    run_jobs(replicates.size(), threads, [&](int i, const StopFlag& stop) {
+      propagator_.summarise(parameters[i], means + size * i, magnitudes + size * i, stop);
+    });
+    return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("magnitude") = magnitude);
+  }
+
+ private:
+  Propagator propagator_;
 };
 
 // Replicates are added, then trained in the background while R polls.
@@ -125,7 +197,16 @@ class RTrainer {
 };
 
 RCPP_MODULE(core) {
-  Rcpp::class_<RNetwork>("Network").constructor<Rcpp::List, Rcpp::List>().method("predict", &RNetwork::predict);
+  Rcpp::class_<RNetwork>("Network")
+      .constructor<Rcpp::List, Rcpp::List>()
+      .method("predict", &RNetwork::predict)
+      .method("unit_values", &RNetwork::unit_values);
+
+  Rcpp::class_<RPropagator>("Propagator")
+      .constructor<const RNetwork&, SEXP, SEXP, bool, std::string>()
+      .method("places", &RPropagator::places)
+      .method("by_sample", &RPropagator::by_sample)
+      .method("by_replicate", &RPropagator::by_replicate);
 
   Rcpp::class_<RTrainer>("Trainer")
       .constructor()

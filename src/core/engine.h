@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/attribution.h"
 #include "core/batch.h"
 #include "core/inputs.h"
 #include "core/loss.h"
@@ -20,6 +21,8 @@ struct EpochPlan {
   std::vector<Batch> batches;
   float rate = 0;
 };
+
+enum class UnitValue { activation, gate };
 
 // One network's parameters and optimiser state on a device, over fixed inputs. Work crosses this boundary an epoch at
 // a time, so that a device need not hand anything back between steps. Parameters are in Network's layout.
@@ -38,6 +41,14 @@ class Engine {
 
   // With no dropout. A sample's logits do not depend on the other rows.
   virtual HeadValues logits(const std::vector<int>& rows, const StopFlag& stop) = 0;
+
+  // With no dropout, unit by unit with the rows side by side. Throws for genes, and for gates that the block lacks.
+  virtual std::vector<float> unit_values(const std::vector<int>& rows, int block, UnitValue kind,
+                                         const StopFlag& stop) = 0;
+
+  // Row after row, each in the plan's layout. A row's attributions do not depend on the other rows.
+  virtual std::vector<float> attribute(const std::vector<int>& rows, const AttributionPlan& plan,
+                                       const StopFlag& stop) = 0;
 };
 
 // A network with inputs of its shape.

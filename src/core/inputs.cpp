@@ -1,6 +1,7 @@
 #include "core/inputs.h"
 
 #include <Eigen/SparseCore>
+#include <algorithm>
 #include <climits>
 #include <cmath>
 #include <stdexcept>
@@ -50,6 +51,11 @@ Inputs::Inputs(int samples, int features, int channels, const std::vector<Measur
     cell_start_.push_back(static_cast<int>(cell_feature_.size()));
     entry_start_.push_back(static_cast<int>(entries_.size()));
   }
+}
+
+bool Inputs::has_rows(const std::vector<int>& rows) const {
+  return !rows.empty() &&
+         std::all_of(rows.begin(), rows.end(), [this](int row) { return row >= 0 && row < samples(); });
 }
 
 Inputs Inputs::only(const std::vector<bool>& kept) const {

@@ -35,6 +35,9 @@ class Inputs {
   int features() const { return features_; }
   int channels() const { return channels_; }
 
+  // Whether there are any `rows`, and all are samples.
+  bool has_rows(const std::vector<int>& rows) const;
+
   Sample sample(int row) const {
     return {cell_feature_.data() + cell_start_[row], cell_start_[row + 1] - cell_start_[row],
             entries_.data() + entry_start_[row], entry_start_[row + 1] - entry_start_[row]};

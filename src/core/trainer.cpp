@@ -1,21 +1,11 @@
 #include "core/trainer.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 
 namespace tfgatenet {
-namespace {
-
-void require_rows(const std::vector<int>& rows, int samples) {
-  if (rows.empty() || std::any_of(rows.begin(), rows.end(), [=](int row) { return row < 0 || row >= samples; })) {
-    throw std::invalid_argument("Training and validation each need rows of the inputs.");
-  }
-}
-
-}  // namespace
 
 Trainer::Trainer(std::vector<Replicate> replicates, EngineFactory make_engine, int threads)
     : replicates_(std::move(replicates)),
@@ -29,8 +19,9 @@ void Trainer::train(int index, const StopFlag& stop) {
   const Replicate& replicate = replicates_[index];
   const Loss& loss = *replicate.loss;
   const std::vector<int>& validation = replicate.validation;
-  require_rows(replicate.train, replicate.problem->inputs.samples());
-  require_rows(validation, replicate.problem->inputs.samples());
+  if (!replicate.problem->inputs.has_rows(replicate.train) || !replicate.problem->inputs.has_rows(validation)) {
+    throw std::invalid_argument("Training and validation each need rows of the inputs.");
+  }
 
   const std::unique_ptr<Engine> engine = make_engine_(*replicate.problem);
   engine->set_parameters(replicate.problem->network.initial_parameters(replicate.seed));

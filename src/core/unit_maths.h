@@ -66,6 +66,34 @@ TFGATENET_INLINE T activate_backward(const T& output, const T& gradient) {
   }
 }
 
+template <class T>
+TFGATENET_INLINE T magnitude(const T& x) {
+  return where_positive(x, x) * 2.0F - x;
+}
+
+// DeepLIFT's rescale rule: the slope (f(a) - f(b)) / (a - b) of an activation f. That quotient is all rounding error
+// where a is near b, so it is rewritten by identities that subtract no outputs and tend to the derivative.
+template <Activation kind, class T>
+TFGATENET_INLINE T rescale(const T& a, const T& b, const T& of_a, const T& of_b) {
+  constexpr float kTiny = 1e-15F;
+  if constexpr (kind == Activation::tanh) {
+    const T gap = magnitude(a - b) + kTiny;
+    return (1.0F - of_a * of_b) * tanh(gap) / gap;
+  } else if constexpr (kind == Activation::sigmoid) {
+    const T gap = magnitude(a - b) + kTiny;
+    return (of_a * (1.0F - of_b) + of_b * (1.0F - of_a)) * tanh(gap * 0.5F) / gap;
+  } else {
+    static_assert(kind == Activation::relu);
+    return (of_a + of_b) / (magnitude(a) + magnitude(b) + kTiny);
+  }
+}
+
+// A product changes by exactly each factor's change times the other's midpoint.
+template <class T>
+TFGATENET_INLINE T midpoint(const T& a, const T& b) {
+  return (a + b) * 0.5F;
+}
+
 // A gate is sigmoid(logit), where logit = slope * (plain sum of the unit's inputs) + offset.
 // This is the gradient at that logit, from the gradient at gate * weighted and from the gate's own penalty, of which
 // each sample bears `share`. The entropy of a gate has the derivative -logit with respect to the gate.

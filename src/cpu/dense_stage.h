@@ -96,11 +96,13 @@ class DenseStage final : public UnitStage {
     }
   }
 
+  void attribute() override { collect_all_multipliers(deltas_); }
+
   void pull(int /*slot*/, int tile, Run units, Tile* sums) override {
     const std::ptrdiff_t width = block_.width;
     const std::size_t offset = slots_.weight + units.first * width;
     const Strided below{input(0, tile)[units.first].data(), kTileSamples, 1};
-    for (int first = 0; first < width; first += kTileSamples) {
+    for (int first = 0; !explaining() && first < width; first += kTileSamples) {
       multiply(below, units.size(), by_sample_[tile] + first, batch().samples_in(tile), gradient(offset) + first, width,
                std::min(kTileSamples, block_.width - first));
     }

@@ -36,6 +36,12 @@ class FeatureStage final : public UnitStage {
     }
   }
 
+  void attribute() override {
+    for (int first = 0; first < block_.width; first += kRun) {
+      collect_multipliers(run_from(first, block_.width), unused_);
+    }
+  }
+
  private:
   Tile unused_[kRun] = {};
 };

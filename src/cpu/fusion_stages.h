@@ -18,11 +18,18 @@ class FusionStage : public UnitStage {
   }
 
   void backward() final { collect_all(deltas_); }
+  void attribute() final { collect_all_multipliers(deltas_); }
 
   void pull(int slot, int tile, Run units, Tile* sums) final {
     for (int u = units.first; sums != nullptr && u < units.end; ++u) {
       add_gradient(slot, tile, u, deltas_[tile], sums[u - units.first]);
     }
+  }
+
+ protected:
+  // A fusion is linear in each input, so its multipliers are its gradients midway between sample and reference.
+  TFGATENET_INLINE Tile factor(int slot, int tile, int u) const {
+    return explaining() ? unit::midpoint(of_sample(twin_input(slot)[u]), input(slot, tile)[u]) : input(slot, tile)[u];
   }
 
  private:
@@ -72,12 +79,12 @@ class BlendStage final : public FusionStage {
 
   void add_gradient(int slot, int tile, int u, const Tile* deltas, Tile& sum) const override {
     if (slot == 0) {
-      sum += deltas[u] * input(2, tile)[u / group_];
+      sum += deltas[u] * factor(2, tile, u / group_);
     } else if (slot == 1) {
-      sum += deltas[u] * (1.0F - input(2, tile)[u / group_]);
+      sum += deltas[u] * (1.0F - factor(2, tile, u / group_));
     } else {
       for (int v = u * group_; v < (u + 1) * group_; ++v) {
-        sum += deltas[v] * (input(0, tile)[v] - input(1, tile)[v]);
+        sum += deltas[v] * (factor(0, tile, v) - factor(1, tile, v));
       }
     }
   }
@@ -106,9 +113,9 @@ class AttendStage final : public FusionStage {
 
   void add_gradient(int slot, int tile, int u, const Tile* deltas, Tile& sum) const override {
     if (slot == 0) {
-      sum += deltas[u / group_] * (input(1, tile)[u] - input(2, tile)[u]) * scale_;
+      sum += deltas[u / group_] * (factor(1, tile, u) - factor(2, tile, u)) * scale_;
     } else {
-      sum += deltas[u / group_] * input(0, tile)[u] * (slot == 1 ? scale_ : -scale_);
+      sum += deltas[u / group_] * factor(0, tile, u) * (slot == 1 ? scale_ : -scale_);
     }
   }
 

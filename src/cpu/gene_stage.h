@@ -7,14 +7,14 @@ namespace tfgatenet::TFGATENET_ISA {
 // The gene layer with its TF entry. Few genes are altered, so a gene's activation is its resting value, the same for
 // every sample, plus sparse changes: one for each altered cell, and one for each target of an altered TF.
 // The head is linear and needs only those. Tiles are written out just for the genes that an edge reads.
-class GeneStage final : public Stage {
+class GeneStage : public Stage {
  public:
   GeneStage(Workspace& workspace, int index)
       : Stage(workspace, index),
         inputs_(workspace.problem.inputs),
         targets_(group_edges(block_.edges.from, block_.edges.to, block_.width)),
-        tf_inputs_(inputs_.only(which_are_tfs())),
         stored_(genes_read(index)),
+        tf_inputs_(inputs_.only(which_are_tfs())),
         regulator_count_(block_.width),
         unaltered_(block_.width),
         resting_(block_.width),
@@ -59,6 +59,17 @@ class GeneStage final : public Stage {
     resting_values_backward(at_logits);
   }
 
+ protected:
+  bool has_tfs() const { return block_.edges.size() > 0; }
+  float tf_scale() const { return has_tfs() ? *parameters(slots_.tf_scale) : 0; }
+
+  // Without a head, zeros and a scratch array spare the loops below a second form.
+  const float* head_weights() const { return block_.has_head() ? parameters(slots_.head_weight) : no_head_.data(); }
+
+  const Inputs& inputs_;
+  Adjacency targets_;
+  int stored_;
+
  private:
   // A sample's place among the activations of the batch's altered genes and altered TFs.
   struct Cursor {
@@ -66,11 +77,6 @@ class GeneStage final : public Stage {
     float* cues;
   };
 
-  bool has_tfs() const { return block_.edges.size() > 0; }
-  float tf_scale() const { return has_tfs() ? *parameters(slots_.tf_scale) : 0; }
-
-  // Without a head, zeros and a scratch array spare the loops below a second form.
-  const float* head_weights() const { return block_.has_head() ? parameters(slots_.head_weight) : no_head_.data(); }
   float* head_gradient() { return block_.has_head() ? gradient(slots_.head_weight) : no_head_.data(); }
 
   std::vector<bool> which_are_tfs() const {
@@ -277,10 +283,7 @@ class GeneStage final : public Stage {
     }
   }
 
-  const Inputs& inputs_;
-  Adjacency targets_;
   Inputs tf_inputs_;
-  int stored_;
   Floats regulator_count_;
   Floats unaltered_;  // tanh(bias)
   Floats resting_;    // That, plus the cues of the gene's regulators when none is altered.

@@ -60,15 +60,38 @@ class MaskedStage final : public UnitStage {
     }
   }
 
+  void attribute() override {
+    multipliers_.grow_to(1);
+    for (int first = 0; first < block_.width; first += kRun) {
+      const Run units = run_from(first, block_.width);
+      if constexpr (gated) {
+        collect_multipliers(units, collected_);
+        gate_multipliers(units);
+      } else {
+        collect_multipliers(units, multipliers_[0] + first);
+      }
+    }
+  }
+
+  const Tile* stored(UnitValue kind) const override {
+    return gated && kind == UnitValue::gate ? gates_[0] : UnitStage::stored(kind);
+  }
+
   void pull(int /*slot*/, int tile, Run units, Tile* sums) override {
-    if (sums == nullptr) {
-      pull_edges<false>(tile, units, sums);
+    if (explaining() && spans().edges.size > 0) {
+      pull_edges<true, ForEdges::attributions>(tile, units, sums);
+    } else if (explaining()) {
+      pull_edges<true, ForEdges::nothing>(tile, units, sums);
+    } else if (sums == nullptr) {
+      pull_edges<false, ForEdges::gradients>(tile, units, sums);
     } else {
-      pull_edges<true>(tile, units, sums);
+      pull_edges<true, ForEdges::gradients>(tile, units, sums);
     }
   }
 
  private:
+  enum class ForEdges { gradients, attributions, nothing };
+
   static constexpr int kSums = gated ? 2 : 1;
   static constexpr int kAhead = 8;  // Edges between asking for a tile and using it.
 
@@ -147,16 +170,37 @@ class MaskedStage final : public UnitStage {
     unit_sums_.add_to(gradient(slots_.gate_shift) + units.first, units.size());
   }
 
-  template <bool to_input>
+  // Sets the multipliers at the two sums of each unit.
+  void gate_multipliers(Run units) {
+    const auto& sample = twin<MaskedStage>();
+    const float* scale = parameters(slots_.gate_scale);
+    const float* shift = parameters(slots_.gate_shift);
+    const float sharpness = 1 / graph().gate.temperature;
+    for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
+      const Tile* sums = sums_[0] + 2 * u;
+      const Tile* sample_sums = sample.sums_[0] + 2 * u;
+      const Tile sample_gate = of_sample(sample.gates_[0][u]);
+      const float slope = scale[u] * plain_scale_[u];
+      const float offset = shift[u] * sharpness;
+      const Tile through_gate = unit::rescale<Activation::sigmoid>(of_sample(sample_sums[1]) * slope + offset,
+                                                                   sums[1] * slope + offset, sample_gate, gates_[0][u]);
+      multipliers_[0][2 * u] = collected_[i] * unit::midpoint(sample_gate, gates_[0][u]);
+      multipliers_[0][2 * u + 1] =
+          collected_[i] * unit::midpoint(of_sample(sample_sums[0]), sums[0]) * through_gate * slope;
+    }
+  }
+
+  template <bool to_input, ForEdges wanted>
   void pull_edges(int tile, Run units, Tile* sums) {
     const Tile* below = input(0, tile);
-    const Tile* deltas = sums_[tile];
+    const Tile* sample = wanted == ForEdges::attributions ? twin_input(0) : nullptr;
+    const Tile* deltas = wanted == ForEdges::gradients ? sums_[tile] : multipliers_[0];
     const float* weight = parameters(slots_.weight);
     const int* start = outgoing_.start.data();
     const int* target = outgoing_.other.data();
     Vec* products = edge_sums_.vectors();
     for (int u = units.first; u < units.end; ++u) {
-      const Tile h = below[u];
+      const Tile h = wanted == ForEdges::attributions ? of_sample(sample[u]) - below[u] : below[u];
       Tile sum = to_input ? sums[u - units.first] : splat(0);
       for (int e = start[u], end = start[u + 1]; e < end; ++e) {
         const Tile* later = deltas + kSums * target[e + kAhead];
@@ -164,18 +208,20 @@ class MaskedStage final : public UnitStage {
         prefetch(later[kSums - 1]);
         const Tile* delta = deltas + kSums * target[e];
         const Tile at_weighted = delta[0];
-        if constexpr (gated) {
-          sum += at_weighted * weight[e] + delta[1];
-        } else {
-          sum += at_weighted * weight[e];
+        const Tile along = gated ? at_weighted * weight[e] + delta[kSums - 1] : at_weighted * weight[e];
+        sum += along;
+        if constexpr (wanted != ForEdges::nothing) {
+          *products++ = fold(h * (wanted == ForEdges::gradients ? at_weighted : along));
         }
-        *products++ = fold(h * at_weighted);
       }
       if constexpr (to_input) {
         sums[u - units.first] = sum;
       }
     }
-    edge_sums_.add_to(gradient(slots_.weight) + start[units.first], start[units.end] - start[units.first]);
+    if constexpr (wanted != ForEdges::nothing) {
+      float* totals = wanted == ForEdges::gradients ? gradient(slots_.weight) : attributions(spans().edges);
+      edge_sums_.add_to(totals + start[units.first], start[units.end] - start[units.first]);
+    }
   }
 
   Adjacency incoming_;
@@ -183,6 +229,7 @@ class MaskedStage final : public UnitStage {
   std::vector<float> plain_scale_;  // 1 / (in-degree * temperature)
   UnitTiles sums_;                  // Each unit's weighted and plain sum; after backward(), the gradients at them.
   UnitTiles gates_;
+  UnitTiles multipliers_{kSums * block_.width};
   LaneSums edge_sums_;
   LaneSums unit_sums_{kRun};
   LaneSums scale_sums_{kRun};

@@ -69,6 +69,8 @@ class NormaliseStage final : public UnitStage {
     }
   }
 
+  void attribute() override { collect_all_multipliers(deltas_); }
+
   void pull(int /*slot*/, int tile, Run units, Tile* sums) override {
     // Each sample also moves the batch's mean and variance.
     const Tile share = first_lanes(batch().samples_in(tile)) * (batch().training ? per_sample() : 0);

@@ -17,7 +17,15 @@ struct Run {
 
 inline Run run_from(int first, int units) { return {first, std::min(first + kRun, units)}; }
 
-// What the stages of one engine share.
+// The sample that is being set against a tile of references.
+struct Contrast {
+  int row = 0;
+  int lane = 0;  // In the twin stages' tile.
+  const AttributionLayout* layout = nullptr;
+  float* attributions = nullptr;  // Stages add to them.
+};
+
+// What the stages of one pipeline share.
 struct Workspace {
   explicit Workspace(const Problem& problem)
       : problem(problem), parameters(problem.network.size()), gradient(problem.network.size()) {}
@@ -28,6 +36,8 @@ struct Workspace {
   Batch batch;
   HeadValues logits;
   HeadValues logit_gradient;
+  bool explaining = false;  // The batch is one tile, and multipliers take the place of gradients.
+  Contrast contrast;
 };
 
 // One block of the graph at work. Gradients are pulled, not pushed: a stage asks its readers for the gradient at a run
@@ -49,11 +59,21 @@ class Stage {
   virtual void forward() = 0;
   virtual void backward() = 0;
 
+  // Attribution is the backward pass of a stage that has run references, against its twin, which has run the sample.
+  // A multiplier is the change in the output for each unit of change in a value. The forward pass is left intact.
+  void pair_with(const Stage& twin) { twin_ = &twin; }
+  virtual void prepare_references() {}
+  virtual void attribute() = 0;
+
+  // For all units in the first tile, or null.
+  virtual const Tile* stored(UnitValue /*kind*/) const { return nullptr; }
+
   // What readers see, after dropout.
   virtual const Tile* output(int tile) const = 0;
 
   // Adds the gradient at `units` of input number `slot` to sums[0] onwards, and that of the weights on their edges to
   // the workspace. `sums` is null if the input has no use for it. Called after backward(), once for each unit.
+  // After attribute() it does the same with multipliers, and with the attributions of the edges.
   virtual void pull(int /*slot*/, int /*tile*/, Run /*units*/, Tile* /*sums*/) {}
 
   void read(Stage& input) {
@@ -70,6 +90,19 @@ class Stage {
   float* gradient(std::size_t offset) const { return workspace_.gradient.data() + offset; }
   float* logits(int tile) const { return workspace_.logits.head(head_) + tile * kTileSamples; }
   const float* logit_gradient(int tile) const { return workspace_.logit_gradient.head(head_) + tile * kTileSamples; }
+
+  bool explaining() const { return workspace_.explaining; }
+  const BlockSpans& spans() const { return workspace_.contrast.layout->spans(index_); }
+  float* attributions(Span span) const { return workspace_.contrast.attributions + span.offset; }
+
+  template <class Kind>
+  const Kind& twin() const {
+    return static_cast<const Kind&>(*twin_);
+  }
+
+  // The explained sample's value, from a tile of the twin, in every lane.
+  TFGATENET_INLINE Tile of_sample(const Tile& twins) const { return splat(twins.data()[workspace_.contrast.lane]); }
+  const Tile* twin_input(int slot) const { return twin_->input(slot, 0); }
 
   bool dropping() const { return batch().training && block_.dropout > 0; }
   float kept_scale() const { return dropping() ? 1 / (1 - block_.dropout) : 1; }
@@ -106,6 +139,24 @@ class Stage {
     }
   }
 
+  // As pull_from_readers() for multipliers. It also credits the readers' `entering` parts, given each unit's change.
+  void pull_and_credit_readers(Run units, const Tile* changes, Tile* sums) {
+    for (int i = 0; i < units.size(); ++i) {
+      sums[i] = splat(0);
+    }
+    for (const Reader& reader : readers_) {
+      Tile own[kRun] = {};
+      reader.stage->pull(reader.slot, 0, units, own);
+      const Span entering = reader.stage->spans().entering;
+      for (int i = 0; i < units.size(); ++i) {
+        sums[i] += own[i];
+        if (entering.size > 0) {
+          attributions(entering)[units.first + i] += total(own[i] * changes[i]);
+        }
+      }
+    }
+  }
+
   Workspace& workspace_;
   const Block& block_;
   const Slots& slots_;
@@ -118,6 +169,7 @@ class Stage {
 
   int index_;
   int head_ = 0;
+  const Stage* twin_ = nullptr;
   std::vector<const Stage*> inputs_;
   std::vector<Reader> readers_;
   std::vector<std::uint32_t> kept_;

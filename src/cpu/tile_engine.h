@@ -1,28 +1,13 @@
 #pragma once
 
-#include "cpu/dense_stage.h"
-#include "cpu/feature_stage.h"
-#include "cpu/fusion_stages.h"
-#include "cpu/gene_stage.h"
-#include "cpu/masked_stage.h"
-#include "cpu/normalise_stage.h"
+#include "cpu/pipeline.h"
 
 namespace tfgatenet::TFGATENET_ISA {
 
-// The CPU engine: a stage for each block, and Adam over the flat parameter array.
+// The CPU engine: a pipeline of stages, and Adam over the flat parameter array.
 class TileEngine final : public Engine {
  public:
-  explicit TileEngine(const Problem& problem)
-      : network_(problem.network),
-        heads_(static_cast<int>(network_.graph().head_weights().size())),
-        workspace_(problem) {
-    for (const Block& block : network_.graph().blocks) {
-      stages_.push_back(make_stage(block, static_cast<int>(stages_.size())));
-      for (const int input : block.inputs) {
-        stages_.back()->read(*stages_[input]);
-      }
-    }
-  }
+  explicit TileEngine(const Problem& problem) : network_(problem.network), pipeline_(problem) {}
 
   void set_parameters(const std::vector<float>& parameters) override {
     if (parameters.size() != network_.size()) {
@@ -59,58 +44,56 @@ class TileEngine final : public Engine {
   HeadValues logits(const std::vector<int>& rows, const StopFlag& stop) override {
     const int count = static_cast<int>(rows.size());
     HeadValues result;
-    result.reset(heads_, count);
+    result.reset(pipeline_.heads(), count);
     for (int first = 0; first < count && !stop; first += kTileSamples) {
       const int size = std::min(kTileSamples, count - first);
-      forward({&rows[first], size});
-      for (int head = 0; head < heads_; ++head) {
+      pipeline_.forward({&rows[first], size});
+      for (int head = 0; head < pipeline_.heads(); ++head) {
         std::copy_n(workspace_.logits.head(head), size, result.head(head) + first);
       }
     }
     return result;
   }
 
+  std::vector<float> unit_values(const std::vector<int>& rows, int block, UnitValue kind,
+                                 const StopFlag& stop) override {
+    const int width = network_.graph().blocks.at(block).width;
+    std::vector<float> result(rows.size() * width);
+    for (std::size_t first = 0; first < rows.size() && !stop; first += kTileSamples) {
+      const int size = static_cast<int>(std::min<std::size_t>(kTileSamples, rows.size() - first));
+      pipeline_.forward({&rows[first], size});
+      const Tile* values = pipeline_.stage(block).stored(kind);
+      if (values == nullptr) {
+        throw std::invalid_argument("The block keeps no such values.");
+      }
+      for (int u = 0; u < width; ++u) {
+        std::copy_n(values[u].data(), size, &result[u * rows.size() + first]);
+      }
+    }
+    return result;
+  }
+
+  std::vector<float> attribute(const std::vector<int>& rows, const AttributionPlan& plan,
+                               const StopFlag& stop) override {
+    if (!references_) {
+      references_ = std::make_unique<Pipeline>(workspace_.problem);
+    }
+    std::copy_n(workspace_.parameters.data(), network_.size(), references_->workspace.parameters.data());
+    std::vector<float> result(rows.size() * plan.layout.size());
+    for (std::size_t first = 0; first < rows.size() && !stop; first += kTileSamples) {
+      const int size = static_cast<int>(std::min<std::size_t>(kTileSamples, rows.size() - first));
+      pipeline_.forward({&rows[first], size}, true);
+      references_->attribute(pipeline_, plan, &result[first * plan.layout.size()], stop);
+    }
+    return result;
+  }
+
  private:
-  std::unique_ptr<Stage> make_stage(const Block& block, int index) {
-    switch (block.kind) {
-      case BlockKind::genes:
-        return std::make_unique<GeneStage>(workspace_, index);
-      case BlockKind::features:
-        return std::make_unique<FeatureStage>(workspace_, index);
-      case BlockKind::masked:
-        if (block.gated) {
-          return std::make_unique<MaskedStage<true>>(workspace_, index);
-        }
-        return std::make_unique<MaskedStage<false>>(workspace_, index);
-      case BlockKind::dense:
-        return std::make_unique<DenseStage>(workspace_, index);
-      case BlockKind::normalise:
-        return std::make_unique<NormaliseStage>(workspace_, index);
-      case BlockKind::join:
-        return std::make_unique<JoinStage>(workspace_, index);
-      case BlockKind::blend:
-        return std::make_unique<BlendStage>(workspace_, index);
-      case BlockKind::attend:
-        return std::make_unique<AttendStage>(workspace_, index);
-    }
-    throw std::invalid_argument("Unknown kind of block.");
-  }
-
-  void forward(const Batch& batch) {
-    workspace_.batch = batch;
-    workspace_.logits.reset(heads_, batch.size);
-    for (const std::unique_ptr<Stage>& stage : stages_) {
-      stage->forward();
-    }
-  }
-
   // Returns the loss.
   double add_gradient(const Batch& batch, const Loss& loss) {
-    forward(batch);
+    pipeline_.forward(batch);
     const double value = loss.evaluate(batch.rows, workspace_.logits, workspace_.logit_gradient);
-    for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
-      (*stage)->backward();
-    }
+    pipeline_.backward();
     return value;
   }
 
@@ -137,9 +120,9 @@ class TileEngine final : public Engine {
   }
 
   const Network& network_;
-  int heads_;
-  Workspace workspace_;
-  std::vector<std::unique_ptr<Stage>> stages_;
+  Pipeline pipeline_;
+  Workspace& workspace_ = pipeline_.workspace;
+  std::unique_ptr<Pipeline> references_;
   Floats first_moment_;
   Floats second_moment_;
   int steps_ = 0;

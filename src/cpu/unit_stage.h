@@ -25,10 +25,12 @@ class UnitStage : public Stage {
   UnitStage(Workspace& workspace, int index) : Stage(workspace, index), values_(block_.width), dropped_(block_.width) {}
 
   const Tile* output(int tile) const final { return dropping() ? dropped_[tile] : values_[tile]; }
+  const Tile* stored(UnitValue kind) const override { return kind == UnitValue::activation ? values_[0] : nullptr; }
 
  protected:
   void begin_forward() {
     values_.grow_to(batch().tiles());
+    before_.grow_to(explaining() ? 1 : 0);
     if (dropping()) {
       dropped_.grow_to(batch().tiles());
       draw_dropout(block_.width);
@@ -50,6 +52,9 @@ class UnitStage : public Stage {
     const float scale = kept_scale();
     Tile* values = values_[tile];
     Tile* dropped = drop ? dropped_[tile] : nullptr;
+    for (int u = units.first; explaining() && u < units.end; ++u) {
+      before_[0][u] = values[u];
+    }
     with_activation(block_.activation, [&](auto kind) {
       for (int u = units.first; u < units.end; ++u) {
         const Tile value = unit::activate<kind()>(values[u]);
@@ -111,10 +116,48 @@ class UnitStage : public Stage {
     }
   }
 
+  // Credits `units`, at most kRun of them, and sets sums[0] onwards to the multipliers before their activation.
+  void collect_multipliers(Run units, Tile* sums) {
+    const auto& sample = twin<UnitStage>();
+    const Tile* values = values_[0];
+    Tile changes[kRun];
+    for (int u = units.first; u < units.end; ++u) {
+      changes[u - units.first] = of_sample(sample.values_[0][u]) - values[u];
+    }
+    if (block_.kind == BlockKind::features) {
+      pull_and_credit_readers(units, changes, sums);
+    } else {
+      pull_from_readers(0, units, sums);
+    }
+    const float* weight = block_.has_head() ? parameters(slots_.head_weight) : nullptr;
+    Vec* products = head_sums_.vectors();
+    with_activation(block_.activation, [&](auto kind) {
+      for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
+        if (weight != nullptr) {
+          sums[i] += load(logit_gradient(0)) * weight[u];
+        }
+        products[i] = fold(sums[i] * changes[i]);
+        if constexpr (kind() != Activation::identity) {
+          sums[i] = sums[i] * unit::rescale<kind()>(of_sample(sample.before_[0][u]), before_[0][u],
+                                                    of_sample(sample.values_[0][u]), values[u]);
+        }
+      }
+    });
+    head_sums_.add_to(attributions(spans().units) + units.first, units.size());
+  }
+
+  void collect_all_multipliers(UnitTiles& multipliers) {
+    multipliers.grow_to(1);
+    for (int first = 0; first < block_.width; first += kRun) {
+      collect_multipliers(run_from(first, block_.width), multipliers[0] + first);
+    }
+  }
+
   UnitTiles values_;
 
  private:
   UnitTiles dropped_;
+  UnitTiles before_{block_.width};  // Values before the activation, kept only when explaining.
   LaneSums head_sums_{kRun};
 };
 
