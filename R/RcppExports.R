@@ -41,3 +41,7 @@ count_shapes <- function(shapes) {
     .Call(`_tfgatenet_count_shapes`, shapes)
 }
 
+swap_edges <- function(from, to, undirected, seed) {
+    .Call(`_tfgatenet_swap_edges`, from, to, undirected, seed)
+}
+

@@ -33,7 +33,9 @@ core_network <- function(graph, inputs) {
 
 # A replicate is a list of `network`, `labels` (0 or 1 a sample), the rows `train` and `validation`, `seed` and
 # `settings`. Returns for each its `weights`, `best_epoch` and `history`, or else its `error`.
-train_replicates <- function(replicates, control) {
+# `on_result(i, result)` is called as each one ends, and `on_progress(share)` now and then.
+train_replicates <- function(replicates, control, on_result = function(i, result) NULL,
+                             on_progress = function(share) NULL) {
   trainer <- methods::new(core$trainer)
   for (replicate in replicates) {
     trainer$add(replicate$network, replicate)
@@ -41,21 +43,21 @@ train_replicates <- function(replicates, control) {
   # An interrupt unwinds through here, and ends the threads.
   on.exit(trainer$stop())
   trainer$start(control$instruction_set %||% instruction_sets()[1], control$threads %||% default_threads())
-  steps <- 1000
-  cli::cli_progress_bar(sprintf("Training %d networks", length(replicates)), total = steps)
-  shown <- 0
-  while (!trainer$wait(0.1)) {
-    shown <- max(shown, floor(0.99 * steps * trainer$progress()))
-    cli::cli_progress_update(set = shown)
+  results <- vector("list", length(replicates))
+  repeat {
+    ended <- trainer$wait(0.1)
+    for (i in which(lengths(results) == 0 & (ended | trainer$succeeded()))) {
+      results[[i]] <- trainer$result(i)
+      results[[i]]$weights <- lapply(results[[i]]$weights, pack_weights)
+      on_result(i, results[[i]])
+    }
+    if (ended) {
+      return(results)
+    }
+    on_progress(trainer$progress())
     # R looks for an interrupt only now and then, but always here.
     Sys.sleep(0)
   }
-  cli::cli_progress_done()
-  lapply(seq_along(replicates), function(i) {
-    result <- trainer$result(i)
-    result$weights <- lapply(result$weights, pack_weights)
-    result
-  })
 }
 
 pack_weights <- function(values) {

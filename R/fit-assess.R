@@ -6,7 +6,17 @@
 #' samples. They show the uncertainty from the choice of test patients, not that from training. A metric that is not
 #' defined, such as AUROC for one class, is `NA`.
 #'
+#' @section External validation:
+#' On another cohort there are more rows:
+#' * `calibration_intercept`, the shift in log odds that would make the mean prediction right (0 is ideal), and
+#'   `calibration_slope`, the coefficient of the log odds in a logistic regression (1 is ideal; below it the model is
+#'   too sure). Their intervals are Wald's, with a variance clustered by patient. They are `NA` for one class, and the
+#'   slope also where the predictions separate the classes.
+#' * `correct_rate`, the accuracy within each source, which the column `source` names.
+#'
 #' @param fit A fit.
+#' @param calibration Add the calibration intercept and slope.
+#' @param source The column of the [sample_table()] by which to give the correct rate, or `NULL`.
 #' @param cohort A cohort with an outcome, whose labelled samples are scored. By default the fit's test split.
 #' @param by_seed Score each seed's network, in place of their mean prediction.
 #' @param keep_seen By default the patients that the fit was trained or validated on, known by their ids, are left out
@@ -23,27 +33,63 @@
 #' assess(model, by_seed = TRUE)
 #' @export
 assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, threshold = 0.5, conf_level = 0.95,
-                   resamples = 2000, seed = 1, min_coverage = 0.5) {
-  check_fit(fit)
+                   resamples = 2000, seed = 1, min_coverage = 0.5, calibration = !is.null(cohort),
+                   source = if (!is.null(cohort)) "study") {
+  check_any_fit(fit)
   check_flag(by_seed)
   check_flag(keep_seen)
+  check_flag(calibration)
   check_number(threshold, 0, 1)
   check_number(conf_level, 0, 1)
   check_count(resamples, min = 0, max = 1e6)
   check_seed(seed)
   scored <- scored_samples(fit, cohort, keep_seen, min_coverage)
   patients <- match(scored$patient, unique(scored$patient))
+  sources <- if (!is.null(source)) sample_column(scored$samples, source)
+  resample <- function(probability, rows = TRUE) {
+    groups <- match(patients[rows], unique(patients[rows]))
+    metrics <- resampled_metrics(probability[rows], scored$label[rows], groups, threshold, resamples, seed)
+    summarise_resamples(metrics, conf_level)
+  }
   score <- function(probability) {
-    summarise_resamples(resampled_metrics(probability, scored$label, patients, threshold, resamples, seed), conf_level)
+    table <- resample(probability)
+    if (calibration) {
+      table <- rbind(table, calibration_metrics(probability, scored$label, patients, conf_level))
+    }
+    with_correct_rates(table, sources, function(rows) resample(probability, rows))
   }
   table <- if (by_seed) {
     do.call(rbind, lapply(seq_along(fit$seeds), function(k) {
       tibble::tibble(seed = fit$seeds[k], score(scored$probabilities[, k]))
     }))
   } else {
-    score(rowMeans(scored$probabilities))
+    score(scored$probability)
   }
   tibble::new_tibble(table, scored = scored, class = "tfgatenet_assessment")
+}
+
+sample_column <- function(samples, name, arg = rlang::caller_arg(name), call = caller_env()) {
+  check_string(name, arg, call)
+  if (!name %in% names(samples)) {
+    cli::cli_abort("{.arg {arg}} must name a column of the sample table, and {.val {name}} is none.", call = call)
+  }
+  as.character(samples[[name]])
+}
+
+with_correct_rates <- function(table, sources, resample) {
+  known <- sort(unique(as.character(sources)), method = "radix")
+  if (length(known) == 0) {
+    return(table)
+  }
+  rates <- do.call(rbind, lapply(known, function(source) resample(sources %in% source)))
+  rates <- rates[rates$metric == "accuracy", ]
+  rates$metric <- "correct_rate"
+  tibble::tibble(rbind(table, rates), source = c(rep(NA, nrow(table)), known))
+}
+
+point_metrics <- function(probability, label) {
+  metrics <- resampled_metrics(probability, label, integer(), 0.5, 0, 0)[1, ]
+  replace(metrics, is.nan(metrics), NA)
 }
 
 summarise_resamples <- function(metrics, conf_level) {
@@ -55,7 +101,7 @@ summarise_resamples <- function(metrics, conf_level) {
   )
 }
 
-# The `patient`, 0/1 `label` and `probabilities` by seed of the samples to score.
+# The `samples` to score, with their `patient`, 0/1 `label`, the fit's `probability`, and `probabilities` by seed.
 scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, call = caller_env()) {
   if (is.null(cohort)) {
     rows <- split_rows(fit$cohort, "test")
@@ -65,14 +111,20 @@ scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, c
     cohort <- fit$cohort[rows, ]
   } else {
     cohort <- cohort_to_predict(fit, cohort, call)
-    cohort <- cohort[rows_to_score(fit, cohort$samples, keep_seen, call), ]
+    cohort <- cohort[rows_to_score(fit$cohort, cohort$samples, keep_seen, call), ]
   }
-  probabilities <- seed_probabilities(fit, cohort, min_coverage, call)
+  as_scored(fit, cohort$samples, seed_probabilities(fit, cohort, min_coverage, call))
+}
+
+as_scored <- function(fit, samples, probabilities) {
   predicted <- !is.na(probabilities[, 1])
+  probabilities <- probabilities[predicted, , drop = FALSE]
   list(
-    patient = cohort$samples$patient[predicted],
-    label = outcome_labels(cohort$samples$outcome, fit$levels)[predicted],
-    probabilities = probabilities[predicted, , drop = FALSE]
+    samples = samples[predicted, ],
+    patient = samples$patient[predicted],
+    label = outcome_labels(samples$outcome, fit$levels)[predicted],
+    probability = calibrated(rowMeans(probabilities), fit),
+    probabilities = calibrated(probabilities, fit)
   )
 }
 
@@ -81,17 +133,19 @@ outcome_labels <- function(outcome, levels) {
   match(label_key(outcome), label_key(levels)) - 1L
 }
 
-rows_to_score <- function(fit, samples, keep_seen, call) {
+# The rows of `samples` on which to score a model of the cohort `learned`.
+rows_to_score <- function(learned, samples, keep_seen, call) {
+  levels <- levels(learned$samples$outcome)
   labelled <- !is.na(samples$outcome)
-  foreign <- unique(as.character(samples$outcome[labelled & is.na(outcome_labels(samples$outcome, fit$levels))]))
+  foreign <- unique(as.character(samples$outcome[labelled & is.na(outcome_labels(samples$outcome, levels))]))
   if (!any(labelled) || length(foreign) > 0) {
     found <- if (any(labelled)) "has {.val {first_few(foreign)}}" else "has no outcome"
     cli::cli_abort(c(
-      paste0("The model predicts {.val {fit$levels}}, and the cohort ", found, "."),
+      paste0("The model predicts {.val {levels}}, and the cohort ", found, "."),
       i = "Set its outcome with {.code as_cohort(cohort, outcome = , levels = )}."
     ), call = call)
   }
-  development <- fit$cohort$samples[split_rows(fit$cohort, c("train", "validation")), ]
+  development <- learned$samples[split_rows(learned, c("train", "validation")), ]
   seen <- labelled & !keep_seen & (samples$patient %in% development$patient | samples$sample %in% development$sample)
   if (all(seen[labelled])) {
     cli::cli_abort(c(

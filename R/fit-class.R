@@ -1,28 +1,46 @@
 fit_format_version <- 1L
 
-# `built` comes from build_network(), and `trained` from train_replicates().
-new_fit <- function(name, built, settings, cohort, seeds, trained) {
-  history <- Map(function(seed, result) {
-    tibble::tibble(seed = seed, epoch = seq_along(result$history[[1]]), !!!result$history)
-  }, seeds, trained)
+# The fit of a job, from the `trained` replicates of its `seeds`. It is whole once seal_fit() has seen it.
+fit_from_replicates <- function(job, design, seeds, trained) {
+  cohort <- design$cohort
+  cohort$samples <- job$cohort$samples
   fit <- list(
     format_version = fit_format_version,
-    package_version = as.character(utils::packageVersion("tfgatenet")),
-    name = name,
-    priors = built$priors,
-    settings = settings,
+    package_version = unname(getNamespaceVersion("tfgatenet")),
+    name = job$model$name,
+    priors = design$priors,
+    settings = design$settings,
     levels = levels(cohort$samples$outcome),
-    inputs = built$inputs,
-    graph = built$graph,
+    inputs = design$inputs,
     seeds = seeds,
+    cohort = cohort
+  )
+  if (is_baseline(design)) {
+    parts <- list(columns = design$columns, learners = lapply(trained, `[[`, "learner"))
+    return(structure(c(fit, parts), class = c("tfgatenet_baseline_fit", "tfgatenet_fit")))
+  }
+  histories <- lapply(trained, `[[`, "history")
+  epochs <- lengths(lapply(histories, `[[`, 1))
+  parts <- list(
+    graph = design$graph,
     # For each seed, the tensors by name, as little-endian 32-bit floats.
     weights = lapply(trained, `[[`, "weights"),
     best_epoch = vapply(trained, `[[`, 0L, "best_epoch"),
-    history = do.call(rbind, history),
-    cohort = cohort
+    history = tibble::new_tibble(c(
+      list(seed = rep(seeds, epochs), epoch = sequence(epochs)), do.call(Map, c(list(c), histories))
+    ))
   )
-  fit$checksum <- fit_checksum(fit)
-  structure(fit, class = "tfgatenet_fit")
+  structure(c(fit, parts), class = "tfgatenet_fit")
+}
+
+# Of a design or a fit.
+is_baseline <- function(x) {
+  !is.null(x[["columns"]])
+}
+
+seal_fit <- function(fit) {
+  fit$checksum <- fit_checksum(unclass(fit))
+  fit
 }
 
 # Of all that a prediction depends on. It hashes values and not R's serialisation, which changes between versions.
@@ -37,13 +55,23 @@ fit_checksum <- function(fit) {
     hash_bytes(bytes, serialize = FALSE)
   }
   hash_bytes <- digest::getVDigest("xxhash64")
-  hash(fit[c("levels", "inputs", "graph", "seeds", "weights")])
+  parts <- c("levels", "inputs", "graph", "seeds", "weights", "columns", "learners", "calibration")
+  hash(fit[intersect(parts, names(fit))])
 }
 
+# For what only a network can do.
 check_fit <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
+  check_any_fit(x, arg, call)
+  if (is_baseline(x)) {
+    cli::cli_abort("{.arg {arg}} must be the fit of a network, not of a baseline ({x$name}).", call = call)
+  }
+}
+
+check_any_fit <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
   check_class(x, "tfgatenet_fit", "a fit from {.fn fit}", arg, call)
   check_format_version(x, fit_format_version, "fit", call)
-  parts <- c("name", "levels", "inputs", "graph", "seeds", "weights", "best_epoch", "history", "cohort", "checksum")
+  own <- if (is_baseline(x)) "learners" else c("graph", "weights", "best_epoch", "history")
+  parts <- c("name", "levels", "inputs", "seeds", own, "cohort", "checksum")
   lost <- parts[lengths(unclass(x)[parts]) == 0]
   if (length(lost) > 0) {
     cli::cli_abort("The fit is damaged: it lacks {.field {lost}}.", call = call)

@@ -23,7 +23,7 @@
 #' @export
 predict.tfgatenet_fit <- function(object, new_data = NULL, type = c("prob", "class"), min_coverage = 0.5, ...) {
   rlang::check_dots_empty()
-  check_fit(object)
+  check_any_fit(object)
   type <- rlang::arg_match(type)
   cohort <- cohort_to_predict(object, new_data)
   table <- prediction_table(object, cohort, min_coverage)
@@ -35,7 +35,7 @@ predict.tfgatenet_fit <- function(object, new_data = NULL, type = c("prob", "cla
 #' @export
 augment.tfgatenet_fit <- function(x, new_data = NULL, min_coverage = 0.5, ...) {
   rlang::check_dots_empty()
-  check_fit(x)
+  check_any_fit(x)
   cohort <- cohort_to_predict(x, new_data)
   table <- prediction_table(x, cohort, min_coverage)
   replace(cohort$samples, names(table), table)
@@ -58,7 +58,7 @@ cohort_to_predict <- function(fit, new_data, call = caller_env()) {
 
 prediction_table <- function(fit, cohort, min_coverage, call = caller_env()) {
   by_seed <- seed_probabilities(fit, cohort, min_coverage, call)
-  probability <- rowMeans(by_seed)
+  probability <- calibrated(rowMeans(by_seed), fit)
   tibble::tibble(
     !!!stats::setNames(list(1 - probability, probability), paste0(".pred_", fit$levels)),
     .pred_class = factor(fit$levels[1 + (probability >= 0.5)], fit$levels),
@@ -66,24 +66,50 @@ prediction_table <- function(fit, cohort, min_coverage, call = caller_env()) {
   )
 }
 
-# The probability of the second level, samples by seeds, with each sample's `coverage` as an attribute.
+# The probability of the second level before any calibration, samples by seeds, with each sample's `coverage` as an
+# attribute.
 seed_probabilities <- function(fit, cohort, min_coverage, call) {
+  query_probabilities(fit, new_query(fit, cohort, min_coverage, call), default_threads(), call)
+}
+
+# A cohort, checked and encoded. It serves every fit of the same design.
+new_query <- function(fit, cohort, min_coverage, call) {
   check_number(min_coverage, 0, 1, call = call)
   inputs <- encode_inputs(fit$inputs, cohort)
   refused <- check_coverage(inputs$coverage, min_coverage, fit, cohort, call)
-  refused <- refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)
-  network <- core_network(fit$graph, inputs)
-  threads <- default_threads()
-  # A few seeds at a time, because unpacked weights are large.
-  rounds <- split(fit$weights, (seq_along(fit$weights) - 1) %/% threads)
-  probabilities <- do.call(cbind, lapply(rounds, function(weights) {
-    network$predict(lapply(weights, lapply, unpack_weights), instruction_sets()[1], threads)
-  }))
+  list(
+    inputs = inputs,
+    refused = refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)
+  )
+}
+
+query_probabilities <- function(fit, query, threads, call) {
+  probabilities <- if (is_baseline(fit)) {
+    baseline_probabilities(fit, query$inputs)
+  } else {
+    network <- core_network(fit$graph, query$inputs)
+    # A few seeds at a time, because unpacked weights are large.
+    rounds <- split(fit$weights, (seq_along(fit$weights) - 1) %/% threads)
+    do.call(cbind, lapply(rounds, function(weights) {
+      network$predict(lapply(weights, lapply, unpack_weights), instruction_sets()[1], threads)
+    }))
+  }
   if (anyNA(probabilities)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
   }
-  probabilities[refused, ] <- NA
-  structure(probabilities, coverage = inputs$coverage)
+  probabilities[query$refused, ] <- NA
+  structure(probabilities, coverage = query$inputs$coverage)
+}
+
+# A fit's `calibration`, if it has one, is an `intercept` and a `slope` on the log odds.
+calibrated <- function(probability, fit) {
+  line <- fit[["calibration"]]
+  if (is.null(line)) probability else stats::plogis(line$intercept + line$slope * log_odds(probability))
+}
+
+# Finite even for a tree's 0 and 1.
+log_odds <- function(probability) {
+  stats::qlogis(pmin(pmax(probability, 1e-12), 1 - 1e-12))
 }
 
 # Reports the coverage, and returns which samples have too little.

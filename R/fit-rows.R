@@ -1,21 +1,32 @@
 # The cohort with an outcome of two levels, and with a split that holds exactly the samples that take part.
 prepare_split <- function(cohort, call) {
+  complete_split(with_usable_outcome(cohort, call), call)
+}
+
+# The `cohort` with an outcome of two levels, and which of its samples are `usable`.
+with_usable_outcome <- function(cohort, call) {
   cohort$samples$outcome <- binary_outcome(cohort$samples$outcome, call)
-  samples <- cohort$samples
-  blank <- !is.na(samples$outcome) & is_blank_sample(cohort)
+  labelled <- !is.na(cohort$samples$outcome)
+  blank <- labelled & is_blank_sample(cohort)
   if (any(blank)) {
-    cli::cli_inform(c(i = "Left out {sum(blank)} sample{?s} with no measurement: {.val {first_few(samples$sample[blank])}}."))
+    ids <- first_few(rownames(cohort)[blank]) # nolint: object_usage_linter.
+    cli::cli_inform(c(i = "Left out {sum(blank)} sample{?s} with no measurement: {.val {ids}}."))
   }
-  usable <- !is.na(samples$outcome) & !blank
-  split <- replace(samples$split, !usable, NA)
+  list(cohort = cohort, usable = labelled & !blank)
+}
+
+complete_split <- function(labelled, call, seed = 1) {
+  cohort <- labelled$cohort
+  samples <- cohort$samples
+  split <- replace(samples$split, !labelled$usable, NA)
   deal <- function(rows) {
     # A small cohort holds out a larger share, so that each part has about ten of the rarer class.
     held_out <- min(max(10 / min(table(samples$outcome[rows])), 0.1), 0.2)
     shares <- if (all(is.na(split))) c(1 - 2 * held_out, held_out, held_out) else c(1 - held_out, held_out)
-    replace(split, rows, split_parts[assign_groups(samples$patient[rows], samples$outcome[rows], shares, seed = 1)])
+    replace(split, rows, split_parts[assign_groups(samples$patient[rows], samples$outcome[rows], shares, seed)])
   }
   if (all(is.na(samples$split))) {
-    split <- deal(which(usable))
+    split <- deal(which(labelled$usable))
   } else if ("train" %in% split && !"validation" %in% split) {
     split <- deal(which(split == "train"))
   }

@@ -5,12 +5,24 @@ print.tfgatenet_fit <- function(x, ...) {
 }
 
 describe_fit <- function(fit, overview) {
-  unit <- if (fit$inputs$kind == "genomic") "genes" else "metabolites"
-  tfs <- if (overview$n_tfs > 0) sprintf(", %d TFs with %d edges", overview$n_tfs, overview$n_tf_edges) else ""
+  line <- fit[["calibration"]]
   c(
     sprintf("<fit> %s, %d seed%s", overview$model, overview$n_seeds, if (overview$n_seeds > 1) "s" else ""),
     sprintf("Outcome:  %s against %s", fit$levels[2], fit$levels[1]),
     sprintf("Samples:  %d train, %d validation, %d test", overview$n_train, overview$n_validation, overview$n_test),
+    if (is_baseline(fit)) {
+      c(paste("Inputs:  ", overview$n_inputs), describe_baseline_settings(fit$settings))
+    } else {
+      describe_network(fit, overview)
+    },
+    if (!is.null(line)) sprintf("Calibrated: temperature %.2f, intercept %.2f", 1 / line$slope, line$intercept)
+  )
+}
+
+describe_network <- function(fit, overview) {
+  unit <- if (fit$inputs$kind == "genomic") "genes" else "metabolites"
+  tfs <- if (overview$n_tfs > 0) sprintf(", %d TFs with %d edges", overview$n_tfs, overview$n_tf_edges) else ""
+  c(
     sprintf("Network:  %d %s%s, %d parameters", overview$n_features, unit, tfs, overview$n_parameters),
     if (length(fit$priors) > 0) paste("Priors:  ", paste(fit$priors, collapse = "; ")),
     sprintf(
@@ -24,10 +36,12 @@ describe_fit <- function(fit, overview) {
 #' @export
 summary.tfgatenet_fit <- function(object, ...) {
   overview <- glance(object)
+  network <- !is_baseline(object)
   structure(
     list(
-      description = describe_fit(object, overview), glance = overview, layers = layer_table(object),
-      seeds = seed_table(object), metrics = if (overview$n_test > 0) assess(object)
+      description = describe_fit(object, overview), glance = overview,
+      layers = if (network) layer_table(object), seeds = if (network) seed_table(object),
+      metrics = if (overview$n_test > 0) assess(object)
     ),
     class = "tfgatenet_summary"
   )
@@ -46,5 +60,5 @@ print.tfgatenet_summary <- function(x, ...) {
 
 #' @export
 tidy.tfgatenet_summary <- function(x, ...) {
-  x$seeds
+  x$seeds %||% x$glance
 }

@@ -39,21 +39,19 @@ tensor_table <- function(fit) {
   )
 }
 
+block_edges <- function(block, blocks) {
+  if (block$kind == "dense") length(block$units) * length(blocks[[block$inputs]]$units) else length(block$from)
+}
+
 layer_table <- function(fit) {
   blocks <- unname(fit$graph$blocks)
   tensors <- tensor_table(fit)
   trained <- tensors[!tensors$parameter %in% c("mean", "variance"), ]
-  edges <- function(block) {
-    if (block$kind != "dense") {
-      return(length(block$from))
-    }
-    length(block$units) * length(fit$graph$blocks[[block$inputs]]$units)
-  }
   tibble::tibble(
     layer = names(fit$graph$blocks),
     kind = vapply(blocks, function(block) if (block$gated) "gated" else block$kind, ""),
     units = vapply(blocks, function(block) length(block$units), 0L),
-    edges = vapply(blocks, edges, 0L),
+    edges = vapply(blocks, block_edges, 0L, fit$graph$blocks),
     parameters = vapply(blocks, function(block) as.integer(sum(trained$size[trained$layer == block$name])), 0L)
   )
 }
@@ -114,11 +112,18 @@ glance.tfgatenet_fit <- function(x, ...) {
   layers <- layer_table(x)
   seeds <- seed_table(x)
   bottom <- x$graph$blocks[[1]]
-  sizes <- table(factor(x$cohort$samples$split, split_parts))
   tibble::tibble(
-    model = x$name, n_seeds = nrow(seeds), n_train = sizes[["train"]], n_validation = sizes[["validation"]],
-    n_test = sizes[["test"]], n_features = length(bottom$units), n_tfs = length(unique(bottom$from)),
+    glance_samples(x),
+    n_features = length(bottom$units), n_tfs = length(unique(bottom$from)),
     n_tf_edges = length(bottom$from), n_parameters = sum(layers$parameters), epochs = mean(seeds$epochs),
     best_epoch = mean(seeds$best_epoch), validation_auprc = mean(seeds$validation_auprc)
+  )
+}
+
+glance_samples <- function(fit) {
+  sizes <- table(factor(fit$cohort$samples$split, split_parts))
+  tibble::tibble(
+    model = fit$name, n_seeds = length(fit$seeds), n_train = sizes[["train"]], n_validation = sizes[["validation"]],
+    n_test = sizes[["test"]]
   )
 }

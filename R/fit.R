@@ -1,7 +1,8 @@
 #' Train a model on a cohort
 #'
 #' Trains one network for each seed on the cohort's training samples, and keeps the epoch of each that scores best on
-#' the validation samples. The test samples take no part. The fit predicts with the mean over its seeds.
+#' the validation samples. The test samples take no part. The fit predicts with the mean over its seeds. If some seeds
+#' fail, a warning says why and the fit holds the others.
 #'
 #' @section The split:
 #' A cohort with no split gets one that is stratified by outcome and keeps each patient in one part: 80, 10 and 10%, or
@@ -20,6 +21,7 @@
 #'
 #' @param object A cohort with an outcome of two classes.
 #' @param model A model. By default [tf_gatenet()] for a genomic cohort, and [dual_binn()] for a metabolomic one.
+#'   A [baseline_model()] is fitted, predicted and assessed by the same calls.
 #' @param covariates Must be `NULL`: this version has no clinical covariates.
 #' @param seeds Distinct whole numbers, one for each network.
 #' @param control See [fit_control()].
@@ -36,41 +38,61 @@ fit.tfgatenet_cohort <- function(object, model = NULL, covariates = NULL, seeds 
   call <- environment()
   check_cohort(object)
   model <- model %||% default_model(object)
-  check_fit_arguments(object, model, covariates, seeds, control, call)
+  check_model(model, object, call = call)
+  check_run(seeds, control, call)
+  if (!is.null(covariates)) {
+    cli::cli_abort("This version of tfgatenet cannot fit {.arg covariates}.")
+  }
 
   cohort <- prepare_split(object, call)
-  built <- build_network(model, cohort, split_rows(cohort, "train"), call)
-  cohort <- built$cohort %||% cohort
-  development <- cohort[split_rows(cohort, c("train", "validation")), ]
-  note <- confounding_note(development, seq_len(nrow(development)))
+  inform_confounding(cohort, split_rows(cohort, c("train", "validation")))
+  done <- run_jobs(list(new_job(cohort, model, seeds)), function(fit, job, memo) fit, control, call = call)[[1]]
+  if (!is.null(done$condition)) {
+    stop(done$condition)
+  }
+  if (length(done$errors) > 0) {
+    problem <- c("Training failed for seed {names(done$errors)[1]}.", x = "{done$errors[[1]]}")
+    if (is.null(done$value)) {
+      cli::cli_abort(problem)
+    }
+    cli::cli_warn(c(problem, i = "The fit has only these seeds: {done$value$seeds}."))
+  }
+  seal_fit(done$value)
+}
+
+inform_confounding <- function(cohort, rows) {
+  note <- confounding_note(cohort[rows, ], seq_along(rows))
   if (!is.null(note)) {
     cli::cli_inform(c("!" = "{note}"))
   }
-  replicate <- list(
-    network = core_network(built$graph, encode_inputs(built$inputs, development)),
-    labels = as.integer(development$samples$outcome) - 1L,
-    train = split_rows(development, "train"),
-    validation = split_rows(development, "validation"),
-    settings = resolve_settings(built$settings %||% model$settings, control)
-  )
-  trained <- train_replicates(lapply(seeds, function(seed) c(replicate, seed = seed)), control)
-  for (k in seq_along(seeds)) {
-    if (!is.null(trained[[k]]$error)) {
-      cli::cli_abort(c("Training failed for seed {seeds[k]}.", x = "{trained[[k]]$error}"))
-    }
-  }
-  new_fit(model$name, built, replicate$settings, cohort, as.integer(seeds), trained)
 }
 
-check_fit_arguments <- function(cohort, model, covariates, seeds, control, call) {
-  check_class(model, "tfgatenet_model", "a model such as {.code tf_gatenet()}", call = call)
-  check_class(control, "tfgatenet_control", "from {.fn fit_control}", call = call)
+check_model <- function(model, cohort, arg = rlang::caller_arg(model), call = caller_env()) {
+  check_class(model, "tfgatenet_model", "a model such as {.code tf_gatenet()}", arg, call)
   if (!cohort$kind %in% model$kinds) {
     cli::cli_abort("{model$name} needs a {model$kinds} cohort, and this one is {cohort$kind}.", call = call)
   }
-  if (!is.null(covariates)) {
-    cli::cli_abort("This version of tfgatenet cannot fit {.arg covariates}.", call = call)
+  check_packages(model[["packages"]], model$name, call)
+}
+
+absent_packages <- function(packages) {
+  Filter(function(package) !requireNamespace(package, quietly = TRUE), packages)
+}
+
+install_hint <- function(packages) {
+  hint <- sprintf("Install with `install.packages(%s)`.", deparse1(packages))
+  if ("xgboost" %in% packages && getRversion() < "4.3") paste(hint, "The current xgboost needs R 4.3.") else hint
+}
+
+check_packages <- function(packages, user, call) {
+  absent <- absent_packages(packages)
+  if (length(absent) > 0) {
+    cli::cli_abort(c("{user} needs the package {.pkg {absent}}.", i = install_hint(absent)), call = call)
   }
+}
+
+check_run <- function(seeds, control, call) {
+  check_class(control, "tfgatenet_control", "from {.fn fit_control}", call = call)
   whole <- is.numeric(seeds) && rlang::is_integerish(seeds, finite = TRUE) && all(abs(seeds) <= .Machine$integer.max)
   if (!whole || length(seeds) == 0 || anyDuplicated(seeds)) {
     cli::cli_abort("{.arg seeds} must be distinct whole numbers, such as `1:10`.", call = call)

@@ -3,7 +3,7 @@
 #' @param object A fit, or a result of [assess()].
 #' @param type `"learning"` for the learning curves, with a point at each seed's best epoch; `"roc"` or `"pr"` for the
 #'   ROC or precision-recall curve of the mean prediction, over those of the seeds; `"metrics"` for the estimates with
-#'   their intervals. A fit's curves are for its test samples.
+#'   their intervals. A fit's curves are for its test samples. A baseline has no learning curves, and shows `"roc"`.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
@@ -14,9 +14,13 @@
 #' @export
 autoplot.tfgatenet_fit <- function(object, type = c("learning", "roc", "pr"), ...) {
   rlang::check_dots_empty()
-  check_fit(object)
-  type <- rlang::arg_match(type)
-  if (type == "learning") plot_learning(history_table(object)) else plot_curve(scored_samples(object, NULL), type)
+  type <- if (missing(type) && is_baseline(object)) "roc" else rlang::arg_match(type)
+  if (type == "learning") {
+    check_fit(object)
+    return(plot_learning(history_table(object)))
+  }
+  check_any_fit(object)
+  plot_curve(scored_samples(object, NULL), type)
 }
 
 #' @rdname autoplot.tfgatenet_fit
@@ -45,12 +49,17 @@ plot_learning <- function(history) {
 
 metric_titles <- c(
   auroc = "AUROC", auprc = "AUPRC", f1 = "F1", accuracy = "Accuracy", balanced_accuracy = "Balanced accuracy",
-  mcc = "MCC", precision = "Precision", recall = "Recall", specificity = "Specificity", brier = "Brier score"
+  mcc = "MCC", precision = "Precision", recall = "Recall", specificity = "Specificity", brier = "Brier score",
+  calibration_intercept = "Calibration intercept", calibration_slope = "Calibration slope",
+  correct_rate = "Correct rate"
 )
 
 plot_metrics <- function(table) {
   table <- tibble::as_tibble(table[!is.na(table$estimate), ])
-  table$metric <- factor(table$metric, rev(names(metric_titles)), rev(metric_titles))
+  titles <- metric_titles[table$metric]
+  by_source <- table$metric == "correct_rate"
+  titles[by_source] <- paste0(titles[by_source], ": ", table[["source"]][by_source])
+  table$metric <- factor(titles, rev(unique(titles)))
   by_seed <- "seed" %in% names(table)
   marks <- if (by_seed) {
     ggplot2::geom_point(colour = plot_colours[["blue"]], alpha = 0.5)
@@ -86,23 +95,31 @@ plot_curve <- function(scored, type, call = caller_env()) {
   if (length(unique(label)) < 2) {
     cli::cli_abort("A curve needs samples of both classes.", call = call)
   }
-  probability <- rowMeans(scored$probabilities)
+  probability <- scored$probability
   seeds <- do.call(rbind, lapply(seq_len(ncol(scored$probabilities)), function(k) {
     tibble::tibble(replicate = k, curve_points(scored$probabilities[, k], label, type))
   }))
-  look <- switch(type,
-    roc = list(metric = "auroc", x = "1 - specificity", y = "Sensitivity", intercept = 0, slope = 1),
-    pr = list(metric = "auprc", x = "Recall", y = "Precision", intercept = mean(label), slope = 0)
-  )
-  area <- resampled_metrics(probability, label, integer(), 0.5, 0, 0)[1, look$metric]
-  ggplot2::ggplot(curve_points(probability, label, type), ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_abline(intercept = look$intercept, slope = look$slope, linetype = "dashed", colour = "grey60") +
+  area <- point_metrics(probability, label)[[curve_metrics[[type]]]]
+  curve_frame(curve_points(probability, label, type), label, type) +
     ggplot2::geom_path(ggplot2::aes(group = .data$replicate), seeds, colour = plot_colours[["sky"]], alpha = 0.4) +
     ggplot2::geom_path(colour = plot_colours[["blue"]], linewidth = 1) +
-    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
     ggplot2::labs(
-      x = look$x, y = look$y, title = sprintf("%s %.3f on %d samples", metric_titles[[look$metric]], area, length(label)),
+      title = sprintf("%s %.3f on %d samples", metric_titles[[curve_metrics[[type]]]], area, length(label)),
       caption = "Thick: the mean prediction. Thin: each seed. Dashed: chance"
-    ) +
+    )
+}
+
+curve_metrics <- c(roc = "auroc", pr = "auprc")
+
+# The axes of a curve, and the line of chance.
+curve_frame <- function(points, label, type) {
+  look <- switch(type,
+    roc = list(x = "1 - specificity", y = "Sensitivity", intercept = 0, slope = 1),
+    pr = list(x = "Recall", y = "Precision", intercept = mean(label), slope = 0)
+  )
+  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_abline(intercept = look$intercept, slope = look$slope, linetype = "dashed", colour = "grey60") +
+    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
+    ggplot2::labs(x = look$x, y = look$y) +
     theme_tfgatenet()
 }

@@ -13,7 +13,9 @@ assess(
   conf_level = 0.95,
   resamples = 2000,
   seed = 1,
-  min_coverage = 0.5
+  min_coverage = 0.5,
+  calibration = !is.null(cohort),
+  source = if (!is.null(cohort)) "study"
 )
 }
 \arguments{
@@ -31,6 +33,10 @@ of \code{cohort} and counted. \code{TRUE} keeps them.}
 \item{conf_level, resamples, seed}{The level of the intervals, the number of resamples, and their seed.}
 
 \item{min_coverage}{The least coverage at which a sample is predicted.}
+
+\item{calibration}{Add the calibration intercept and slope.}
+
+\item{source}{The column of the \code{\link[=sample_table]{sample_table()}} by which to give the correct rate, or \code{NULL}.}
 }
 \value{
 A tibble of \code{metric}, \code{estimate}, \code{conf_low} and \code{conf_high}, after \code{seed} if \code{by_seed}. The metrics are
@@ -45,6 +51,18 @@ AUPRC is average precision. Intervals are percentiles over resamples of the pati
 samples. They show the uncertainty from the choice of test patients, not that from training. A metric that is not
 defined, such as AUROC for one class, is \code{NA}.
 }
+\section{External validation}{
+
+On another cohort there are more rows:
+\itemize{
+\item \code{calibration_intercept}, the shift in log odds that would make the mean prediction right (0 is ideal), and
+\code{calibration_slope}, the coefficient of the log odds in a logistic regression (1 is ideal; below it the model is
+too sure). Their intervals are Wald's, with a variance clustered by patient. They are \code{NA} for one class, and the
+slope also where the predictions separate the classes.
+\item \code{correct_rate}, the accuracy within each source, which the column \code{source} names.
+}
+}
+
 \examples{
 model <- fit(example_cohort(), seeds = 1:2)
 assess(model)

@@ -49,7 +49,8 @@ batch may have learned only to recognise it. \code{\link[=fit]{fit()}} says so w
 Each AUROC is cross-validated in five folds that keep a patient's samples together. The outcome's rate in each
 batch, the direction of a number and the choice of the best feature are all learned without the fold that scores
 them, so that neither many batches nor many features inflate it. The 95\% interval is Newcombe's score interval on
-the numbers of patients, and a check is flagged only if it lies above 0.5. A check that does not vary is omitted.
+the numbers of patients, with its variance doubled to allow for the shared folds, and a check is flagged only if
+it lies above 0.5. A check that does not vary is omitted.
 
 With more than two levels, each is set against the rest. A continuous outcome is cut at its median. Samples with no
 outcome or no signal are left out, as are those with no part in a cohort that has a split.

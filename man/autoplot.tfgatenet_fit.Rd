@@ -14,7 +14,7 @@
 
 \item{type}{\code{"learning"} for the learning curves, with a point at each seed's best epoch; \code{"roc"} or \code{"pr"} for the
 ROC or precision-recall curve of the mean prediction, over those of the seeds; \code{"metrics"} for the estimates with
-their intervals. A fit's curves are for its test samples.}
+their intervals. A fit's curves are for its test samples. A baseline has no learning curves, and shows \code{"roc"}.}
 
 \item{...}{Must be empty.}
 }

@@ -16,7 +16,8 @@
 \arguments{
 \item{object}{A cohort with an outcome of two classes.}
 
-\item{model}{A model. By default \code{\link[=tf_gatenet]{tf_gatenet()}} for a genomic cohort, and \code{\link[=dual_binn]{dual_binn()}} for a metabolomic one.}
+\item{model}{A model. By default \code{\link[=tf_gatenet]{tf_gatenet()}} for a genomic cohort, and \code{\link[=dual_binn]{dual_binn()}} for a metabolomic one.
+A \code{\link[=baseline_model]{baseline_model()}} is fitted, predicted and assessed by the same calls.}
 
 \item{covariates}{Must be \code{NULL}: this version has no clinical covariates.}
 
@@ -32,7 +33,8 @@ A fit, for \link[=predict.tfgatenet_fit]{predict()}, \code{\link[=assess]{assess
 }
 \description{
 Trains one network for each seed on the cohort's training samples, and keeps the epoch of each that scores best on
-the validation samples. The test samples take no part. The fit predicts with the mean over its seeds.
+the validation samples. The test samples take no part. The fit predicts with the mean over its seeds. If some seeds
+fail, a warning says why and the fit holds the others.
 }
 \section{The split}{
 

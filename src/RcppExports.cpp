@@ -128,6 +128,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// swap_edges
+Rcpp::List swap_edges(std::vector<int> from, std::vector<int> to, bool undirected, int seed);
+RcppExport SEXP _tfgatenet_swap_edges(SEXP fromSEXP, SEXP toSEXP, SEXP undirectedSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<int> >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type to(toSEXP);
+    Rcpp::traits::input_parameter< bool >::type undirected(undirectedSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(swap_edges(from, to, undirected, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 RcppExport SEXP _rcpp_module_boot_core();
 
@@ -142,6 +155,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},
     {"_tfgatenet_scan_numbers", (DL_FUNC) &_tfgatenet_scan_numbers, 1},
     {"_tfgatenet_count_shapes", (DL_FUNC) &_tfgatenet_count_shapes, 1},
+    {"_tfgatenet_swap_edges", (DL_FUNC) &_tfgatenet_swap_edges, 4},
     {"_rcpp_module_boot_core", (DL_FUNC) &_rcpp_module_boot_core, 0},
     {NULL, NULL, 0}
 };

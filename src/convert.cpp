@@ -42,6 +42,7 @@ Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) 
   block.edges = {as_indices(field<SEXP>(from, "from")), as_indices(field<SEXP>(from, "to"))};
   block.gated = field<bool>(from, "gated");
   block.biased = field<bool>(from, "biased");
+  block.factored = from.containsElementNamed("factored") && field<bool>(from, "factored");
   block.dropout = field<float>(from, "dropout");
   block.head_weight = field<float>(from, "head_weight");
   block.weight_bound = field<float>(from, "weight_bound");

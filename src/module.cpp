@@ -99,17 +99,24 @@ class RTrainer {
   double progress() { return running().progress(); }
   void stop() { trainer_.reset(); }
 
+  std::vector<bool> succeeded() {
+    std::vector<bool> flags(replicates_.size());
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+      flags[i] = running().succeeded(static_cast<int>(i));
+    }
+    return flags;
+  }
+
   // The weights and history of replicate number `from_one`, or else its `error`.
   Rcpp::List result(int from_one) {
     const Replicate& replicate = replicates_.at(from_one - 1);
+    if (running().succeeded(from_one - 1)) {
+      return wrap_trained(running().result(from_one - 1), replicate.problem->network);
+    }
     if (!wait(0)) {
       throw std::logic_error("Training has not ended.");
     }
-    const std::string& error = running().error(from_one - 1);
-    if (!error.empty()) {
-      return Rcpp::List::create(Rcpp::Named("error") = error);
-    }
-    return wrap_trained(running().result(from_one - 1), replicate.problem->network);
+    return Rcpp::List::create(Rcpp::Named("error") = running().error(from_one - 1));
   }
 
  private:
@@ -134,6 +141,7 @@ RCPP_MODULE(core) {
       .method("wait", &RTrainer::wait)
       .method("progress", &RTrainer::progress)
       .method("stop", &RTrainer::stop)
+      .method("succeeded", &RTrainer::succeeded)
       .method("result", &RTrainer::result);
 }
 

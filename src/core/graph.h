@@ -34,6 +34,7 @@ struct Block {
   Edges edges;
   bool gated = false;
   bool biased = true;
+  bool factored = false;  // Each weight of a masked block is trained as a product with a strength that starts at 1.
   Activation activation = Activation::identity;  // Genes always take tanh.
   int shares = -1;                               // An earlier dense block whose weights this one uses.
   float dropout = 0;                             // On what later blocks read. The head reads before it.

@@ -29,6 +29,7 @@ Slots Network::lay_out(const Block& block) {
   Slots slots;
   const auto add_linear = [&](std::size_t weights) {
     slots.weight = add("weight", weights, 0, block.weight_bound);
+    tensors_.back().factored = block.factored;
     if (block.biased || block.kind == BlockKind::genes) {
       slots.bias = add("bias", width, 0, block.bias_bound);
     }

@@ -20,6 +20,7 @@ struct Tensor {
   float start = 0;  // Values start uniform within start +- bound.
   float bound = 0;
   float decay = 0;
+  bool factored = false;  // See Block::factored.
   bool trained = true;
 };
 

@@ -6,7 +6,7 @@
 
 namespace tfgatenet {
 
-enum class Stream : std::uint64_t { initial_weights = 1, epochs = 2, resampling = 3 };
+enum class Stream : std::uint64_t { initial_weights = 1, epochs = 2, resampling = 3, rewiring = 4 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9E3779B97F4A7C15ULL;
 

@@ -55,6 +55,7 @@ void Trainer::train(int index, const StopFlag& stop) {
   }
   result.best_epoch = schedule.best_epoch();
   result.history = schedule.history();
+  progress_[index].succeeded = true;
 }
 
 double Trainer::progress() const {

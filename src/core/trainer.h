@@ -39,6 +39,9 @@ class Trainer {
   // An estimate from 0 to 1, since early stopping hides the total.
   double progress() const;
 
+  // Whether the replicate has its result, which may be read while others still train.
+  bool succeeded(int index) const { return progress_[index].succeeded; }
+
   // Once wait() is true: why the replicate failed, or "" and its result.
   const std::string& error(int index) const { return workers_.error(index); }
   const Trained& result(int index) const { return results_[index]; }
@@ -47,6 +50,7 @@ class Trainer {
   struct Progress {
     std::atomic<int> done{0};
     std::atomic<int> least_remaining{0};
+    std::atomic<bool> succeeded{false};
   };
 
   void train(int index, const StopFlag& stop);

@@ -129,10 +129,37 @@ class TileEngine final : public Engine {
     for (const Tensor& tensor : network_.tensors()) {
       const float decay = tensor.decay;
       const std::size_t end = tensor.trained ? tiles_for(tensor.offset + tensor.size) : 0;
+      if (tensor.factored) {
+        step_factors(tensor, corrected, epsilon);
+        continue;
+      }
       for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
         unit::adam(values[t], first[t], second[t], gradient[t], decay, corrected, epsilon);
         gradient[t] = splat(0);
       }
+    }
+  }
+
+  // Only the optimiser knows the two factors. The parameter is their product, so every other pass is unchanged.
+  void step_factors(const Tensor& tensor, float rate, float epsilon) {
+    for (Floats* state : {&factor_, &strength_, &strength_first_, &strength_second_}) {
+      state->grow_to(network_.size());
+    }
+    for (std::size_t t = tiles_for(tensor.offset); t < tiles_for(tensor.offset + tensor.size); ++t) {
+      Tile& product = workspace_.parameters.tiles()[t];
+      Tile& gradient = workspace_.gradient.tiles()[t];
+      Tile& factor = factor_.tiles()[t];
+      Tile& strength = strength_.tiles()[t];
+      if (steps_ == 1) {
+        factor = product;
+        strength = splat(1);
+      }
+      const Tile at_factor = gradient * strength;
+      const Tile at_strength = gradient * factor;
+      unit::adam(factor, first_moment_.tiles()[t], second_moment_.tiles()[t], at_factor, tensor.decay, rate, epsilon);
+      unit::adam(strength, strength_first_.tiles()[t], strength_second_.tiles()[t], at_strength, 0.0F, rate, epsilon);
+      product = factor * strength;
+      gradient = splat(0);
     }
   }
 
@@ -142,6 +169,10 @@ class TileEngine final : public Engine {
   std::vector<std::unique_ptr<Stage>> stages_;
   Floats first_moment_;
   Floats second_moment_;
+  Floats factor_;
+  Floats strength_;
+  Floats strength_first_;
+  Floats strength_second_;
   int steps_ = 0;
 };
 

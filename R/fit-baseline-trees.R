@@ -1,0 +1,110 @@
+# Trees of every package are stored alike. A node sends a sample `left` if its value in `column` is below `threshold`,
+# else `right`; a 0 goes to `zero`. A leaf has no column, and a `value`. Nodes are numbered within their tree.
+new_tree <- function(column, threshold, left, right, value, zero = ifelse(threshold > 0, left, right)) {
+  list(
+    column = as.integer(column), threshold = as.double(threshold), left = as.integer(left),
+    right = as.integer(right), zero = as.integer(zero), value = as.double(value)
+  )
+}
+
+# The learner predicts the mean of its trees' leaves, or with an `intercept` adds them as log odds.
+tree_learner <- function(trees, intercept = NULL) {
+  sizes <- lengths(lapply(trees, `[[`, "column"))
+  before <- cumsum(sizes) - sizes
+  nodes <- do.call(Map, c(list(c), unname(trees)))
+  for (link in c("left", "right", "zero")) {
+    nodes[[link]] <- nodes[[link]] + rep(before, sizes)
+  }
+  c(list(nodes = nodes, roots = before + 1L), intercept = intercept)
+}
+
+# Samples by trees. All samples go down all trees together, a level at a time.
+leaf_values <- function(nodes, roots, x) {
+  used <- unique(nodes$column[!is.na(nodes$column)])
+  column <- match(nodes$column, used)
+  descend <- function(rows) {
+    values <- as.matrix(x[rows, used, drop = FALSE])
+    at <- rep(roots, each = length(rows))
+    moving <- seq_along(at)
+    while (length(moving <- moving[!is.na(column[at[moving]])]) > 0) {
+      node <- at[moving]
+      value <- values[cbind((moving - 1L) %% length(rows) + 1L, column[node])]
+      side <- data.table::fifelse(value < nodes$threshold[node], nodes$left[node], nodes$right[node])
+      at[moving] <- data.table::fifelse(value == 0, nodes$zero[node], side)
+    }
+    matrix(nodes$value[at], length(rows))
+  }
+  do.call(rbind, lapply(split(seq_len(nrow(x)), seq_len(nrow(x)) %/% 1024), descend))
+}
+
+numbered_matrix <- function(x) {
+  x <- as.matrix(x)
+  colnames(x) <- seq_len(ncol(x))
+  x
+}
+
+learn_tree <- function(data, settings) {
+  tree <- rpart::rpart(
+    y ~ x, list(y = factor(data$y), x = numbered_matrix(data$x)),
+    method = "class", na.action = stats::na.pass, y = FALSE, control = rpart::rpart.control(
+      minsplit = settings$min_split, minbucket = 1, cp = -1, maxcompete = 0, maxsurrogate = 0, xval = 0,
+      maxdepth = settings$max_depth
+    )
+  )
+  frame <- tree$frame
+  inner <- frame$var != "<leaf>"
+  at_inner <- function(values) replace(rep(NA, nrow(frame)), inner, values)
+  id <- as.numeric(rownames(frame))
+  # The children of node n are 2n and 2n + 1. With `ncat` 1, the first takes the high values.
+  flipped <- at_inner(tree$splits[, "ncat"] > 0)
+  column <- if (ncol(data$x) == 1) 1 else as.integer(sub("^x", "", frame$var[inner]))
+  tree_learner(list(new_tree(
+    at_inner(column), at_inner(tree$splits[, "index"]),
+    match(2 * id + flipped, id), match(2 * id + !flipped, id), frame$yval2[, 5]
+  )))
+}
+
+learn_forest <- function(data, settings, columns = seq_len(ncol(data$x))) {
+  forest <- ranger::ranger(
+    x = numbered_matrix(data$x[, columns, drop = FALSE]), y = factor(data$y), probability = TRUE,
+    num.trees = settings$trees, min.node.size = (settings$min_split %||% 2) - 1, oob.error = FALSE,
+    num.threads = data$threads, verbose = FALSE, seed = sample.int(.Machine$integer.max, 1)
+  )$forest
+  positive <- match(2, forest$class.values)
+  tree_learner(Map(function(children, column, threshold, shares) {
+    leaf <- children[[1]] == 0
+    value <- replace(numeric(length(leaf)), leaf, vapply(shares[leaf], `[`, 0, positive))
+    # ranger sends a value at the threshold to the left.
+    threshold <- threshold + pmax(abs(threshold) * 1e-12, 1e-300)
+    new_tree(replace(columns[column + 1], leaf, NA), threshold, children[[1]] + 1, children[[2]] + 1, value)
+  }, forest$child.nodeIDs, forest$split.varIDs, forest$split.values, forest$terminal.class.counts))
+}
+
+learn_selected_forest <- function(data, settings) {
+  path <- glmnet::glmnet(glmnet_matrix(data$x), data$y, "binomial", standardize = FALSE, nlambda = 50)
+  step <- c(which(path$df >= settings$features), length(path$df))[1]
+  size <- abs(glmnet_learner(path, step)$coefficients)
+  learn_forest(data, settings, sort(utils::head(order(-size), min(settings$features, max(1, sum(size > 0))))))
+}
+
+learn_boosted_trees <- function(data, settings) {
+  # One thread, because sums over several would round differently.
+  booster <- xgboost::xgb.train(
+    params = list(
+      objective = "binary:logistic", tree_method = "hist", max_depth = settings$max_depth,
+      eta = settings$learning_rate, base_score = mean(data$y), nthread = 1
+    ),
+    data = xgboost::xgb.DMatrix(data$x, label = data$y, nthread = 1), nrounds = settings$trees, verbose = 0
+  )
+  saved <- jsonlite::parse_json(rawToChar(xgboost::xgb.save.raw(booster, raw_format = "json")))
+  trees <- lapply(saved$learner$gradient_booster$model$trees, function(tree) {
+    tree <- lapply(tree, unlist)
+    left <- tree$left_children + 1
+    right <- tree$right_children + 1
+    # A leaf's value stands in the place of its threshold. XGBoost takes a sparse matrix's zeros for missing.
+    number <- as_float(tree$split_conditions)
+    zero <- ifelse(tree$default_left, left, right)
+    new_tree(replace(tree$split_indices + 1, left == 0, NA), number, left, right, number, zero)
+  })
+  tree_learner(trees, stats::qlogis(mean(data$y)))
+}

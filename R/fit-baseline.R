@@ -1,0 +1,83 @@
+# The sparse samples-by-inputs matrix of a baseline. Values are rounded to 32 bits, as XGBoost and the networks do.
+baseline_matrix <- function(encoded, columns) {
+  key <- function(feature, channel) feature * 1024 + channel
+  wanted <- key(columns$feature, columns$channel)
+  as_matrix <- function(column) {
+    used <- which(!is.na(column))
+    Matrix::sparseMatrix(
+      encoded$sample[used], column[used],
+      x = as.double(encoded$value[used]), dims = c(encoded$samples, length(wanted))
+    )
+  }
+  burden <- as_matrix(match(key(0, encoded$channel), wanted))
+  burden@x <- log1p(burden@x)
+  x <- as_matrix(match(key(encoded$feature, encoded$channel), wanted)) + burden
+  x@x <- as_float(x@x)
+  x
+}
+
+as_float <- function(values) {
+  unpack_weights(pack_weights(as.double(values)))
+}
+
+# Returns the `learner`, or else the `error`. A learner is plain data: an `intercept` and `coefficients`, or `nodes`.
+train_baseline <- function(x, columns, replicate, control) {
+  settings <- replicate$settings
+  rows <- sort(c(replicate$train, if (settings$with_validation) replicate$validation))
+  learn <- switch(settings$kind,
+    logistic = learn_ridge,
+    elastic_net = learn_elastic_net,
+    svm = learn_svm,
+    burden = learn_plain_logistic,
+    tree = learn_tree,
+    forest = learn_forest,
+    xgboost = learn_boosted_trees,
+    ten_dm = learn_selected_forest
+  )
+  data <- list(
+    x = x[rows, , drop = FALSE], y = replicate$labels[rows], patients = replicate$patients[rows],
+    is_burden = columns$feature == 0, threads = control$threads %||% default_threads()
+  )
+  tryCatch(
+    list(learner = with_own_seed(replicate$seed, learn(data, settings))),
+    error = function(condition) list(error = conditionMessage(condition))
+  )
+}
+
+baseline_probabilities <- function(fit, encoded) {
+  check_packages("Matrix", fit$name, NULL)
+  x <- baseline_matrix(encoded, fit$columns)
+  by_seed <- vapply(fit$learners, function(learner) {
+    if (is.null(learner$nodes)) {
+      return(stats::plogis(learner$intercept + as.vector(x %*% learner$coefficients)))
+    }
+    leaves <- leaf_values(learner$nodes, learner$roots, x)
+    if (is.null(learner$intercept)) rowMeans(leaves) else stats::plogis(learner$intercept + rowSums(leaves))
+  }, numeric(nrow(x)))
+  matrix(by_seed, nrow(x))
+}
+
+#' @export
+tidy.tfgatenet_baseline_fit <- function(x, ...) {
+  check_any_fit(x)
+  columns <- x$columns
+  do.call(rbind, Map(function(seed, learner) {
+    linear <- is.null(learner$nodes)
+    tibble::tibble(
+      seed = seed,
+      feature = c(if (linear) "(intercept)", c("(burden)", x$inputs$features)[columns$feature + 1]),
+      channel = c(if (linear) NA, x$inputs$channels[columns$channel]),
+      estimate = if (linear) {
+        c(learner$intercept, learner$coefficients)
+      } else {
+        as.double(tabulate(learner$nodes$column, length(columns$feature)))
+      }
+    )
+  }, x$seeds, x$learners))
+}
+
+#' @export
+glance.tfgatenet_baseline_fit <- function(x, ...) {
+  check_any_fit(x)
+  tibble::tibble(glance_samples(x), n_inputs = length(x$columns$feature))
+}

@@ -1,0 +1,76 @@
+# For each staged job of a wave, the results of its replicates: from the checkpoint, or else newly trained.
+train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
+  tasks <- unlist(lapply(wave, function(staged) {
+    lapply(staged$replicates, function(replicate) {
+      file <- checkpoint_file(checkpoint, staged$number, replicate$seed)
+      c(replicate, list(problem = as.character(staged$problem), file = file))
+    })
+  }), recursive = FALSE)
+  counts <- lengths(lapply(wave, `[[`, "replicates"))
+  ready <- wave[counts > 0]
+  problems <- lapply(ready, function(staged) {
+    staged$design[intersect(c("graph", "columns", "encoded"), names(staged$design))]
+  })
+  names(problems) <- vapply(ready, function(staged) as.character(staged$problem), "")
+  problems <- problems[!duplicated(names(problems))]
+
+  results <- lapply(tasks, function(task) read_replicate(task$file))
+  open <- which(lengths(results) == 0)
+  results[open] <- if (is.null(parallel)) {
+    train_tasks(tasks[open], problems, control, on_progress)
+  } else {
+    train_on_workers(tasks[open], problems, control, parallel)
+  }
+  unname(split(results, factor(rep(seq_along(wave), counts), seq_along(wave))))
+}
+
+# A task is a replicate with the name of its `problem`, and perhaps the `file` in which to save its result.
+train_tasks <- function(tasks, problems, control, on_progress = function(share) NULL) {
+  named <- vapply(tasks, `[[`, "", "problem")
+  baseline <- vapply(problems[named], is_baseline, TRUE)
+  results <- vector("list", length(tasks))
+  for (name in unique(named[baseline])) {
+    x <- baseline_matrix(problems[[name]]$encoded, problems[[name]]$columns)
+    for (i in which(named == name)) {
+      results[[i]] <- train_baseline(x, problems[[name]]$columns, tasks[[i]], control)
+      save_replicate(results[[i]], tasks[[i]]$file)
+      on_progress(mean(lengths(results) > 0))
+    }
+  }
+  if (!all(baseline)) {
+    networks <- lapply(problems[unique(named[!baseline])], function(it) core_network(it$graph, it$encoded))
+    replicates <- lapply(tasks[!baseline], function(task) c(task, list(network = networks[[task$problem]])))
+    results[!baseline] <- train_replicates(
+      replicates, control,
+      on_result = function(i, result) save_replicate(result, replicates[[i]]$file),
+      on_progress = function(share) on_progress(mean(baseline) + share * mean(!baseline))
+    )
+  }
+  results
+}
+
+# Each worker gets its share of the tasks with only the data that they need, and trains on one thread unless told.
+train_on_workers <- function(tasks, problems, control, parallel) {
+  if (length(tasks) == 0) {
+    return(list())
+  }
+  control$threads <- control$threads %||% 1
+  shares <- split(seq_along(tasks), seq_along(tasks) %% BiocParallel::bpnworkers(parallel))
+  parcels <- lapply(unname(shares), function(share) {
+    list(tasks = tasks[share], problems = problems[unique(vapply(tasks[share], `[[`, "", "problem"))])
+  })
+  returned <- BiocParallel::bplapply(parcels, train_parcel, control, BPPARAM = parallel)
+  unlist(returned, recursive = FALSE)[order(unlist(shares))]
+}
+
+train_parcel <- function(parcel, control) {
+  tryCatch(train_tasks(parcel$tasks, parcel$problems, control), error = function(condition) {
+    rep(list(list(error = conditionMessage(condition))), length(parcel$tasks))
+  })
+}
+
+check_parallel <- function(x, call) {
+  if (!is.null(x) && !methods::is(x, "BiocParallelParam")) {
+    cli::cli_abort("{.arg BPPARAM} must be `NULL` or a BiocParallel back end, such as {.code SnowParam(4)}.", call = call)
+  }
+}
