@@ -19,8 +19,8 @@
 #' @param source The column of the [sample_table()] by which to give the correct rate, or `NULL`.
 #' @param cohort A cohort with an outcome, whose labelled samples are scored. By default the fit's test split.
 #' @param by_seed Score each seed's network, in place of their mean prediction.
-#' @param keep_seen By default the patients that the fit was trained or validated on, known by their ids, are left out
-#'   of `cohort` and counted. `TRUE` keeps them.
+#' @param keep_seen By default the patients that the fit was trained or validated on, as [find_overlap()] knows them,
+#'   are left out of `cohort` and counted. `TRUE` keeps them.
 #' @param threshold The probability from which a sample is called positive.
 #' @param conf_level,resamples,seed The level of the intervals, the number of resamples, and their seed.
 #' @inheritParams predict.tfgatenet_fit
@@ -111,7 +111,7 @@ scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, c
     cohort <- fit$cohort[rows, ]
   } else {
     cohort <- cohort_to_predict(fit, cohort, call)
-    cohort <- cohort[rows_to_score(fit$cohort, cohort$samples, keep_seen, call), ]
+    cohort <- cohort[rows_to_score(fit$cohort, cohort, keep_seen, call, fit[["calibrated_on"]]), ]
   }
   as_scored(fit, cohort$samples, seed_probabilities(fit, cohort, min_coverage, call))
 }
@@ -133,8 +133,9 @@ outcome_labels <- function(outcome, levels) {
   match(label_key(outcome), label_key(levels)) - 1L
 }
 
-# The rows of `samples` on which to score a model of the cohort `learned`.
-rows_to_score <- function(learned, samples, keep_seen, call) {
+# The rows of `cohort` on which to score a model of the cohort `learned`. `also_seen` are other samples that it saw.
+rows_to_score <- function(learned, cohort, keep_seen, call, also_seen = NULL) {
+  samples <- cohort$samples
   levels <- levels(learned$samples$outcome)
   labelled <- !is.na(samples$outcome)
   foreign <- unique(as.character(samples$outcome[labelled & is.na(outcome_labels(samples$outcome, levels))]))
@@ -145,8 +146,11 @@ rows_to_score <- function(learned, samples, keep_seen, call) {
       i = "Set its outcome with {.code as_cohort(cohort, outcome = , levels = )}."
     ), call = call)
   }
-  development <- learned$samples[split_rows(learned, c("train", "validation")), ]
-  seen <- labelled & !keep_seen & (samples$patient %in% development$patient | samples$sample %in% development$sample)
+  seen <- labelled & !keep_seen
+  if (!keep_seen) {
+    shared <- find_overlap(learned[split_rows(learned, c("train", "validation")), ], cohort)
+    seen <- seen & (samples$sample %in% shared$sample_b | samples$patient %in% also_seen$patient)
+  }
   if (all(seen[labelled])) {
     cli::cli_abort(c(
       "Every labelled sample has the id of a patient that the fit was trained or validated on.",

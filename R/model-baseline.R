@@ -104,7 +104,7 @@ build_network.tfgatenet_baseline <- function(model, cohort, train, call) {
     return(list(inputs = inputs, columns = list(feature = features, channel = rep(1L, length(features)))))
   }
   measured <- training_evidence(cohort, train)$measured
-  kept <- which(rowSums(measured) > 0)
+  kept <- without_panel_markers(which(rowSums(measured) > 0), cohort, train, call)
   kept <- kept[order(colnames(cohort)[kept], method = "radix")]
   inputs <- gene_inputs(colnames(cohort)[kept], measured[kept, , drop = FALSE], no_aliases(), Inf)
   used <- matrix(FALSE, length(kept) + 1, length(inputs$channels))

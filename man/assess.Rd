@@ -25,8 +25,8 @@ assess(
 
 \item{by_seed}{Score each seed's network, in place of their mean prediction.}
 
-\item{keep_seen}{By default the patients that the fit was trained or validated on, known by their ids, are left out
-of \code{cohort} and counted. \code{TRUE} keeps them.}
+\item{keep_seen}{By default the patients that the fit was trained or validated on, as \code{\link[=find_overlap]{find_overlap()}} knows them,
+are left out of \code{cohort} and counted. \code{TRUE} keeps them.}
 
 \item{threshold}{The probability from which a sample is called positive.}
 

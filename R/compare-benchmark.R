@@ -1,0 +1,173 @@
+#' Compare models on the same splits and seeds
+#'
+#' Fits each model, scores it, and tests its difference from the reference model. Ablations are compared in the same
+#' way. The result prints the patient-level differences first.
+#'
+#' @section Which test:
+#' | `test` | Compares | Accounts for |
+#' |---|---|---|
+#' | `"delong"` | AUROC of the fits' predictions, each the mean over seeds | The choice of test patients |
+#' | `"bootstrap"` | Every metric of those predictions, on the same resamples of patients | The same |
+#' | `"corrected_t"` | The folds' scores (Nadeau and Bengio 2003) | The choice of training and test patients |
+#' | `"seed_wilcoxon"` | Scores paired by seed, as in the TF-GateNet paper | Training noise only |
+#'
+#' The seed-paired test cannot hold its nominal level as a test of which model is better. Every seed is scored on the
+#' same patients, so a lead that is luck in the choice of patients repeats in every seed, and enough seeds make it
+#' significant. It is there to reproduce the paper's tables.
+#'
+#' The patient-level tests keep each patient's samples together. With folds they use the out-of-fold predictions, and
+#' average over repeats; they take the trained models as fixed, so prefer `"corrected_t"` for a claim about methods.
+#' All tests are two-sided. q-values are Benjamini and Hochberg's, over the models within a test and metric.
+#'
+#' @section Clusters and checkpoints:
+#' Graphs and inputs are prepared in the calling process, so workers need tfgatenet and no data folder. Results are the
+#' same on threads and on any back end. If the nodes' processors differ, fix `instruction_set` in [fit_control()].
+#'
+#' With a `checkpoint`, each replicate is saved as it ends, and the same call resumes. Workers must see that folder. A
+#' checkpoint from other data, models, seeds or settings is refused. A replicate that fails is reported, and the results
+#' rest on the others.
+#'
+#' @param cohort A cohort with an outcome of two classes.
+#' @param models A named list of models. `NULL` is the papers' line-up for the kind of cohort, less the slow genomic
+#'   [dense_net()] and any model whose package is missing. `"ablation"` is the paper's ablations.
+#' @param seeds Distinct whole numbers, the same for every model and fold.
+#' @param folds `NULL` for the cohort's own split, as in [fit()][fit.tfgatenet_cohort]; or as in [cross_validate()].
+#' @param reference The name of the model that the others are compared with. By default the first.
+#' @param control See [fit_control()].
+#' @param BPPARAM A BiocParallel back end, such as `SnowParam(4)` or `BatchtoolsParam(20, "slurm")`. `NULL` uses
+#'   threads.
+#' @param checkpoint A folder in which to save finished replicates.
+#' @param conf_level,resamples The level of the intervals, and the number of resamples of the patients.
+#' @param seed The seed of the folds and the resamples.
+#' @inheritParams cross_validate
+#' @return A benchmark, with [autoplot()][autoplot.tfgatenet_benchmark] and `tidy()`. The tables of `what`:
+#' * `"metrics"`: `model`, `metric`, then the mean (`estimate`), `sd` and number `n` of the seeds' scores, or with folds
+#'   of the folds' scores. `pooled`, `pooled_low` and `pooled_high` score the mean prediction over seeds on all scored
+#'   samples together, with an interval from resampling patients.
+#' * `"differences"`: `model`, `reference`, `metric`, `test`, `difference` (model less reference), `conf_low`,
+#'   `conf_high`, `p_value` and `q_value`.
+#' * `"seeds"`, `"folds"`: the score of each replicate, and of each fit.
+#' * `"predictions"`: each scored sample's `probability` of the second level.
+#' * `"failures"`: what failed, and why.
+#' @examples
+#' models <- list(network = tf_gatenet(), no_gates = tf_gatenet(gate = FALSE), burden = baseline_model("burden"))
+#' result <- benchmark_models(example_cohort(), models, seeds = 1:3)
+#' result
+#' tidy(result, "differences")
+#' @export
+benchmark_models <- function(cohort, models = NULL, seeds = 1:10, folds = NULL, repeats = 1, external = NULL,
+                             reference = NULL, control = fit_control(),
+                             BPPARAM = NULL, # nolint: object_name_linter.
+                             checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1) {
+  call <- environment()
+  check_cohort(cohort)
+  run <- new_run(seeds, control, BPPARAM, checkpoint, call)
+  check_number(conf_level, 0, 1)
+  check_count(resamples, min = 0, max = 1e6)
+  models <- as_models(models, cohort, call)
+  reference <- reference %||% names(models)[1]
+  rlang::arg_match(reference, names(models))
+  plan <- new_plan(cohort, folds, repeats, external, seed, call)
+  scores <- score_runs(run_plan(plan, models, run, call), plan, conf_level, resamples, seed)
+  scores$reference <- reference
+  scores$differences <- difference_table(scores, reference, resamples, seed)
+  structure(scores, class = "tfgatenet_benchmark")
+}
+
+as_models <- function(models, cohort, call) {
+  if (is.null(models)) {
+    return(installed_models(paper_models(cohort)))
+  }
+  if (identical(models, "ablation")) {
+    return(ablation_models(cohort$kind))
+  }
+  if (inherits(models, "tfgatenet_model")) {
+    models <- list(models)
+  }
+  if (!is.list(models) || length(models) == 0) {
+    cli::cli_abort("{.arg models} must be a named list of models, `NULL` or {.val ablation}.", call = call)
+  }
+  for (k in seq_along(models)) {
+    check_model(models[[k]], cohort, sprintf("models[[%d]]", k), call)
+  }
+  given <- rlang::names2(models)
+  names(models) <- ifelse(nzchar(given), given, vapply(models, `[[`, "", "name"))
+  check_ids(names(models), "model", call)
+  models
+}
+
+paper_models <- function(cohort) {
+  genomic <- cohort$kind == "genomic"
+  networks <- if (genomic) {
+    # A simulated cohort's genes are in no protein network.
+    c(
+      list("TF-GateNet" = tf_gatenet(), "P-NET" = pnet(), "BKGNet-Pathway" = bkgnet()),
+      if (is.null(cohort$priors$pathways)) list("BKGNet-Protein" = bkgnet("protein"))
+    )
+  } else {
+    list("Dual-BINN" = dual_binn(), PiDeeL = pideel(), MLP = dense_net())
+  }
+  baselines <- lapply(c("logistic", "svm", "tree", "forest", "xgboost", if (!genomic) "ten_dm"), baseline_model)
+  c(networks, stats::setNames(baselines, vapply(baselines, `[[`, "", "name")))
+}
+
+installed_models <- function(models) {
+  absent <- lapply(models, function(model) absent_packages(model[["packages"]]))
+  lacking <- lengths(absent) > 0
+  if (any(lacking)) {
+    cli::cli_inform(c(
+      "!" = "Left out for want of a package: {names(models)[lacking]}.",
+      i = install_hint(unique(unlist(absent, use.names = FALSE)))
+    ))
+  }
+  models[!lacking]
+}
+
+ablation_models <- function(kind) {
+  if (kind == "genomic") {
+    return(list(
+      "TF-GateNet" = tf_gatenet(), "No TF entry" = tf_gatenet(tf = FALSE), "No gates" = tf_gatenet(gate = FALSE),
+      "Neither" = tf_gatenet(tf = FALSE, gate = FALSE)
+    ))
+  }
+  list(
+    "Dual-BINN" = dual_binn(), "Pathway only" = dual_binn(branches = "pathway"),
+    "Structure only" = dual_binn(branches = "structure"), "Unmasked" = dual_binn(masked = FALSE),
+    "Concatenation" = dual_binn(fusion = "concatenate"), "Scalar gate" = dual_binn(fusion = "scalar"),
+    "Attention" = dual_binn(fusion = "attention"), "Dual-annotated only" = dual_binn(dual_annotated = TRUE)
+  )
+}
+
+#' @rdname benchmark_models
+#' @param x A benchmark.
+#' @param what Which table.
+#' @param ... Not used.
+#' @export
+tidy.tfgatenet_benchmark <- function(x, what = c("metrics", "differences", "seeds", "folds", "predictions", "failures"),
+                                     ...) {
+  score_table(x, rlang::arg_match(what))
+}
+
+#' @export
+print.tfgatenet_benchmark <- function(x, ...) {
+  cli::cat_line(c(sprintf("<benchmark> %d models; %s", length(x$models), x$description), describe_failures(x$failures)))
+  interval <- sprintf("Difference from %s, with %g%% intervals", x$reference, 100 * x$conf_level)
+  print_differences(x, paste(interval, "over patients"), c(auroc = "delong", auprc = "bootstrap"))
+  print_differences(x, paste(interval, "over folds (corrected t)"), c(auroc = "corrected_t", auprc = "corrected_t"))
+  print_means(x)
+  print_differences(x, "Seed-paired Wilcoxon test (training noise only)", c(auprc = "seed_wilcoxon"))
+  invisible(x)
+}
+
+# `tests` are named by their metric.
+print_differences <- function(x, title, tests) {
+  parts <- Map(function(metric, test) {
+    rows <- x$differences[x$differences$metric == metric & x$differences$test == test, ]
+    shown <- sub(" [NA, NA]", "", with_interval(rows$difference, rows$conf_low, rows$conf_high, "+"), fixed = TRUE)
+    stats::setNames(list(rows$model, shown, sprintf("%.3g", rows$q_value)), c("model", metric_titles[[metric]], "q"))
+  }, names(tests), tests)
+  if (any(x$differences$test %in% tests & !is.na(x$differences$p_value))) {
+    columns <- c(parts[[1]][1], unlist(lapply(unname(parts), `[`, -1), recursive = FALSE))
+    print_table(title, data.frame(columns, check.names = FALSE))
+  }
+}

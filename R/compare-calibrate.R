@@ -1,0 +1,108 @@
+#' Calibrate a fit's probabilities
+#'
+#' Learns a temperature and an intercept, `plogis(intercept + qlogis(p) / temperature)`, on the fit's validation
+#' samples, and judges them on its test samples. The intercept undoes the inflation that comes from weighting the
+#' classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so that a validation
+#' set with no errors still gives a finite result.
+#'
+#' @param fit A fit. An earlier calibration is replaced.
+#' @param cohort Labelled samples to learn from in place of the validation samples, such as those of a new site.
+#'   Patients in the fit's split are left out and counted.
+#' @param bins The number of equal-width bins of the calibration curve and of the expected calibration error (ECE).
+#' @return The fit, whose [predict()][predict.tfgatenet_fit] and [assess()] now use calibrated probabilities. Its
+#'   `tidy()` has these tables of `what`, besides the fit's own, each by `stage` (`"before"` or `"after"`):
+#' * `"calibration"`: `metric` and `estimate` for `ece`, `brier`, `calibration_intercept` and `calibration_slope`.
+#' * `"curve"`: for each bin its `n` samples, their mean `predicted` probability, and the `observed` share.
+#' * `"decision"`: the `net_benefit` at each `threshold` (Vickers and Elkin 2006), beside the stage `"treat all"`.
+#'
+#' If the fit has no test samples these are for the samples that the calibration was learned on, and so flatter it.
+#' @examples
+#' model <- calibrate_model(fit(example_cohort(), seeds = 1:2))
+#' tidy(model)
+#' autoplot(model)
+#' autoplot(model, type = "decision")
+#' @export
+calibrate_model <- function(fit, cohort = NULL, bins = 10) {
+  check_any_fit(fit)
+  check_count(bins, min = 2, max = 1000)
+  raw <- fit
+  raw$calibration <- NULL
+  learned <- scored_samples(raw, calibration_samples(fit, cohort, environment()), keep_seen = TRUE)
+  if (length(unique(learned$label)) < 2) {
+    cli::cli_abort("Calibration needs samples of both classes.")
+  }
+  tested <- "test" %in% fit$cohort$samples$split
+  judged <- if (tested) scored_samples(raw, NULL) else learned
+  before <- calibrated(judged$probability, fit)
+  fit$calibration <- platt_line(log_odds(learned$probability), learned$label)
+  stages <- list(before = before, after = calibrated(judged$probability, fit))
+  by_stage <- function(table) stack_rows(Map(function(p, stage) c(stage = stage, table(p)), stages, names(stages)))
+  fit$calibration_report <- list(
+    samples = sprintf("%d %s samples", length(before), if (tested) "test" else "calibration"),
+    calibration = by_stage(function(p) calibration_scores(p, judged, bins)),
+    curve = by_stage(function(p) calibration_curve(p, judged$label, bins)),
+    decision = rbind(
+      by_stage(function(p) decision_curve(p, judged$label)),
+      tibble::tibble(stage = "treat all", decision_curve(1, judged$label))
+    )
+  )
+  # Its patients are no longer unseen.
+  fit$calibrated_on <- learned$samples[c("sample", "patient")]
+  class(fit) <- union("tfgatenet_calibrated", class(fit))
+  seal_fit(fit)
+}
+
+calibration_samples <- function(fit, cohort, call) {
+  if (is.null(cohort)) {
+    if (isTRUE(fit$settings[["with_validation"]])) {
+      cli::cli_abort("This fit was trained on its validation samples. Give another {.arg cohort}.", call = call)
+    }
+    return(fit$cohort[split_rows(fit$cohort, "validation"), ])
+  }
+  cohort <- cohort_to_predict(fit, cohort, call)
+  # The test samples judge the calibration, so they must not teach it either.
+  known <- fit$cohort
+  known$samples$split[!is.na(known$samples$split)] <- "train"
+  cohort[rows_to_score(known, cohort, FALSE, call), ]
+}
+
+calibration_curve <- function(probability, label, bins) {
+  sums <- unname(rowsum(cbind(1, probability, label), pmin(floor(probability * bins), bins - 1)))
+  tibble::tibble(n = as.integer(sums[, 1]), predicted = sums[, 2] / sums[, 1], observed = sums[, 3] / sums[, 1])
+}
+
+calibration_scores <- function(probability, scored, bins) {
+  curve <- calibration_curve(probability, scored$label, bins)
+  line <- calibration_metrics(probability, scored$label, scored$patient, 0.95)
+  tibble::tibble(metric = c("ece", "brier", line$metric), estimate = c(
+    stats::weighted.mean(abs(curve$observed - curve$predicted), curve$n),
+    point_metrics(probability, scored$label)[["brier"]], line$estimate
+  ))
+}
+
+decision_curve <- function(probability, label) {
+  threshold <- 1:99 / 100
+  benefit <- vapply(threshold, function(t) mean((probability >= t) * (label - (1 - label) * t / (1 - t))), 0)
+  tibble::tibble(threshold = threshold, net_benefit = benefit)
+}
+
+#' @rdname calibrate_model
+#' @param x,object A calibrated fit.
+#' @param what Which table.
+#' @param ... Passed to the fit's own method.
+#' @export
+tidy.tfgatenet_calibrated <- function(x, what = "calibration", ...) {
+  check_string(what)
+  if (what %in% c("calibration", "curve", "decision")) x$calibration_report[[what]] else NextMethod()
+}
+
+#' @export
+print.tfgatenet_calibrated <- function(x, ...) {
+  NextMethod()
+  scores <- x$calibration_report$calibration
+  print_table(
+    paste("On", x$calibration_report$samples),
+    tibble::tibble(metric = unique(scores$metric), !!!rev(split(scores$estimate, scores$stage)))
+  )
+  invisible(x)
+}

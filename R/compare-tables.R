@@ -1,0 +1,101 @@
+# What benchmark_models() and cross_validate() share: the tables of the `runs` of run_plan().
+score_runs <- function(result, plan, conf_level, resamples, seed) {
+  runs <- result$runs
+  predictions <- stack_rows(lapply(runs, function(run) {
+    c(
+      run_ids(run, plan, length(run$label)), run$samples[c("sample", "patient", "study")],
+      list(label = run$label, probability = run$probability)
+    )
+  }))
+  fits <- stack_rows(lapply(runs, function(run) metric_rows(run, plan, run$probability)))
+  seeds <- stack_rows(unlist(lapply(runs, function(run) {
+    lapply(seq_along(run$seeds), function(k) metric_rows(run, plan, run$probabilities[, k], run$seeds[k]))
+  }), recursive = FALSE))
+  scores <- list(
+    description = plan$description, overlap = plan$overlap, splits = length(plan$splits), conf_level = conf_level,
+    levels = levels(plan$cohort$samples$outcome), models = unique(fits$model), predictions = predictions, fits = fits,
+    seeds = seeds, failures = result$failures[names(result$failures) != "variant"]
+  )
+  scores$metrics <- stack_rows(lapply(scores$models, summarise_model, scores, resamples, seed))
+  scores
+}
+
+stack_rows <- function(tables) {
+  tibble::as_tibble(as.list(data.table::rbindlist(tables)))
+}
+
+run_ids <- function(run, plan, rows) {
+  lapply(c(model = run$model, split_table(plan, run$split), round = plan$splits[[run$split]]$round), rep, rows)
+}
+
+metric_rows <- function(run, plan, probability, seed = NULL) {
+  metrics <- point_metrics(probability, run$label)
+  c(
+    run_ids(run, plan, length(metrics)), if (!is.null(seed)) list(seed = rep(seed, length(metrics))),
+    list(metric = names(metrics), estimate = unname(metrics))
+  )
+}
+
+# On one split the units are seeds, as in the papers; otherwise they are folds.
+unit_scores <- function(scores) {
+  if (scores$splits == 1) scores$seeds else scores$fits
+}
+
+summarise_model <- function(model, scores, resamples, seed) {
+  predictions <- scores$predictions[scores$predictions$model == model, ]
+  overall <- summarise_resamples(pooled_resamples(predictions, resamples, seed), scores$conf_level)
+  units <- unit_scores(scores)
+  units <- units[units$model == model & !is.na(units$estimate), ]
+  values <- unname(split(units$estimate, factor(units$metric, overall$metric)))
+  tibble::tibble(
+    model = model, metric = overall$metric, estimate = vapply(values, mean_or_na, 0), sd = vapply(values, stats::sd, 0),
+    n = lengths(values), pooled = overall$estimate, pooled_low = overall$conf_low, pooled_high = overall$conf_high
+  )
+}
+
+mean_or_na <- function(values) {
+  if (all(is.na(values))) NA_real_ else mean(values, na.rm = TRUE)
+}
+
+# The predictions of each round, for the samples that every round has, in one order.
+matched_rounds <- function(predictions) {
+  rounds <- split(predictions, predictions$round)
+  shared <- sort(Reduce(intersect, lapply(rounds, `[[`, "sample")), method = "radix")
+  lapply(rounds, function(round) round[match(shared, round$sample), ])
+}
+
+# As resampled_metrics(), averaged over rounds. The draws depend on the patients and `seed` alone, so they are the same
+# in each round and for each model.
+pooled_resamples <- function(predictions, resamples, seed) {
+  rounds <- matched_rounds(predictions)
+  Reduce(`+`, lapply(rounds, function(round) {
+    resampled_metrics(round$probability, round$label, match(round$patient, unique(round$patient)), 0.5, resamples, seed)
+  })) / length(rounds)
+}
+
+score_table <- function(x, what) {
+  table <- x[[if (what == "folds") "fits" else what]]
+  if (what == "predictions") {
+    table$outcome <- factor(x$levels[table$label + 1], x$levels)
+  }
+  table[setdiff(names(table), c("round", "label", if (x$splits == 1) c("repetition", "fold")))]
+}
+
+print_table <- function(title, table) {
+  cli::cat_line(c("", title))
+  print(as.data.frame(table), digits = 3, row.names = FALSE, right = FALSE)
+}
+
+print_means <- function(x) {
+  shown <- c("auroc", "auprc", "f1", "accuracy", "mcc")
+  cells <- sprintf("%.3f (%.3f)", x$metrics$estimate, x$metrics$sd)
+  columns <- split(sub(" (NA)", "", cells, fixed = TRUE), x$metrics$metric)[shown]
+  print_table(
+    paste("Mean (SD) over", if (x$splits == 1) "seeds" else "folds"),
+    tibble::tibble(model = x$models, !!!stats::setNames(columns, metric_titles[shown]))
+  )
+}
+
+with_interval <- function(estimate, low, high, sign = "") {
+  sprintf(gsub("%", paste0("%", sign), "%.3f [%.3f, %.3f]", fixed = TRUE), estimate, low, high)
+}

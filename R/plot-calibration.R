@@ -1,0 +1,38 @@
+#' @rdname calibrate_model
+#' @param type `"calibration"` or `"decision"` for those curves, or a type of the fit's own
+#'   [autoplot()][autoplot.tfgatenet_fit].
+#' @export
+autoplot.tfgatenet_calibrated <- function(object, type = "calibration", ...) {
+  check_string(type)
+  if (!type %in% c("calibration", "decision")) {
+    return(NextMethod())
+  }
+  report <- object$calibration_report
+  colours <- stats::setNames(plot_colours[c("vermillion", "blue", "grey")], c("before", "after", "treat all"))
+  plot <- if (type == "calibration") plot_calibration(report) else plot_decision(report$decision)
+  plot +
+    ggplot2::scale_colour_manual(NULL, values = colours, breaks = names(colours)) +
+    ggplot2::labs(caption = paste("On", report$samples)) +
+    theme_tfgatenet()
+}
+
+plot_calibration <- function(report) {
+  ece <- report$calibration$estimate[report$calibration$metric == "ece"]
+  ggplot2::ggplot(report$curve, ggplot2::aes(.data$predicted, .data$observed, colour = .data$stage)) +
+    ggplot2::geom_abline(linetype = "dashed", colour = "grey60") +
+    ggplot2::geom_line() +
+    ggplot2::geom_point(ggplot2::aes(size = .data$n), alpha = 0.7) +
+    ggplot2::scale_size_area("Samples") +
+    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
+    ggplot2::labs(
+      x = "Predicted probability", y = "Observed share", title = sprintf("ECE %.3f before, %.3f after", ece[1], ece[2])
+    )
+}
+
+plot_decision <- function(curves) {
+  ggplot2::ggplot(curves, ggplot2::aes(.data$threshold, .data$net_benefit, colour = .data$stage)) +
+    ggplot2::geom_hline(yintercept = 0, linetype = "dashed", colour = "grey60") +
+    ggplot2::geom_line() +
+    ggplot2::coord_cartesian(ylim = c(-0.2, 1.05) * max(curves$net_benefit, 0.01)) +
+    ggplot2::labs(x = "Threshold probability", y = "Net benefit over treating none")
+}
