@@ -5,6 +5,9 @@
 #include <numeric>
 #include <stdexcept>
 #include <string>
+#include <utility>
+
+#include "core/outcome_losses.h"
 
 namespace tfgatenet {
 namespace {
@@ -28,9 +31,9 @@ int position(const std::string& name, const std::vector<std::string>& names) {
 Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) {
   Block block;
   block.name = field<std::string>(from, "name");
-  block.kind =
-      static_cast<BlockKind>(position(field<std::string>(from, "kind"), {"genes", "features", "masked", "dense",
-                                                                         "normalise", "join", "blend", "attend"}));
+  block.kind = static_cast<BlockKind>(
+      position(field<std::string>(from, "kind"),
+               {"genes", "features", "direct", "masked", "dense", "normalise", "join", "blend", "attend"}));
   block.activation = static_cast<Activation>(
       position(field<std::string>(from, "activation"), {"identity", "tanh", "relu", "sigmoid"}));
   block.width = static_cast<int>(field<Rcpp::CharacterVector>(from, "units").size());
@@ -49,6 +52,10 @@ Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) 
   block.weight_bound = field<float>(from, "weight_bound");
   block.bias_bound = field<float>(from, "bias_bound");
   block.cue_bound = field<float>(from, "cue_bound");
+  block.first_feature = std::max(field<int>(from, "first_feature"), 0) - 1;
+  block.weight_start = field<float>(from, "weight_start");
+  block.head_sparsity = field<float>(from, "head_sparsity");
+  block.head_pace = field<float>(from, "head_pace");
   block.decay = field<float>(from, "decay");
   block.head_decay = field<float>(from, "head_decay");
   return block;
@@ -67,6 +74,8 @@ std::vector<int> as_indices(SEXP from_one) {
 Graph as_graph(const Rcpp::List& graph) {
   Graph result;
   result.channels = field<int>(graph, "channels");
+  result.summed = field<bool>(graph, "summed");
+  result.outputs = field<int>(graph, "outputs");
   const auto gate = field<Rcpp::List>(graph, "gate");
   result.gate = {field<float>(gate, "temperature"), field<float>(gate, "mean_penalty"),
                  field<float>(gate, "entropy_penalty")};
@@ -89,7 +98,7 @@ Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph) {
   for (std::size_t i = 0; i < value.size(); ++i) {
     measurements[i] = {sample.at(i), feature.at(i), channel.at(i), value[i]};
   }
-  return {field<int>(inputs, "samples"), graph.blocks[0].width, graph.channels, measurements};
+  return {field<int>(inputs, "samples"), graph.features(), graph.channels, measurements};
 }
 
 TrainingSettings as_settings(const Rcpp::List& settings) {
@@ -102,8 +111,49 @@ TrainingSettings as_settings(const Rcpp::List& settings) {
   result.rate_factor = field<double>(settings, "rate_factor");
   result.rate_period = field<int>(settings, "rate_period");
   result.rate_on_plateau = field<bool>(settings, "rate_on_plateau");
-  result.loss_breaks_ties = field<bool>(settings, "loss_breaks_ties");
+  result.follow_loss = field<bool>(settings, "follow_loss");
+  result.averaging = field<float>(settings, "averaging");
   return result;
+}
+
+std::shared_ptr<const Loss> as_loss(const Rcpp::List& replicate, const Problem& problem, Link link) {
+  const Graph& graph = problem.network.graph();
+  if (field<Rcpp::NumericVector>(replicate, "labels").size() != problem.inputs.samples()) {
+    throw std::invalid_argument("There must be a label for each sample.");
+  }
+  if (link == Link::hazard) {
+    return std::make_shared<CoxLoss>(field<std::vector<double>>(replicate, "labels"),
+                                     field<std::vector<int>>(replicate, "events"));
+  }
+  if (link == Link::identity) {
+    return std::make_shared<SquaredLoss>(field<std::vector<double>>(replicate, "labels"));
+  }
+  auto labels = field<std::vector<int>>(replicate, "labels");
+  if (link == Link::softmax) {
+    return std::make_shared<MulticlassLoss>(std::move(labels), graph.outputs);
+  }
+  return std::make_shared<BinaryLoss>(std::move(labels), as_indices(field<SEXP>(replicate, "train")),
+                                      graph.head_weights(), !graph.summed);
+}
+
+Link as_link(const Rcpp::List& graph) {
+  const auto link =
+      static_cast<Link>(position(field<std::string>(graph, "link"), {"logistic", "softmax", "identity", "hazard"}));
+  if ((link == Link::softmax) != (field<int>(graph, "outputs") > 1) ||
+      (link != Link::logistic && !field<bool>(graph, "summed"))) {
+    throw std::invalid_argument("The graph's outputs do not fit its link.");
+  }
+  return link;
+}
+
+std::shared_ptr<const Readout> make_readout(Link link, int output) {
+  if (link == Link::logistic) {
+    return std::make_shared<MeanProbability>();
+  }
+  if (link == Link::softmax) {
+    return std::make_shared<Softmax>(output);
+  }
+  return std::make_shared<Linear>();
 }
 
 std::vector<float> as_parameters(const Rcpp::List& tensors, const Network& network) {

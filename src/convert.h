@@ -16,6 +16,13 @@ Graph as_graph(const Rcpp::List& graph);
 Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph);
 TrainingSettings as_settings(const Rcpp::List& settings);
 
+// What a graph's logits mean, which settles its loss and what it predicts.
+enum class Link { logistic, softmax, identity, hazard };
+
+Link as_link(const Rcpp::List& graph);
+std::shared_ptr<const Loss> as_loss(const Rcpp::List& replicate, const Problem& problem, Link link);
+std::shared_ptr<const Readout> make_readout(Link link, int output);
+
 // In R, parameters are a list of numeric vectors named by tensor.
 std::vector<float> as_parameters(const Rcpp::List& tensors, const Network& network);
 Rcpp::List wrap_parameters(const std::vector<float>& parameters, const Network& network);

@@ -66,20 +66,25 @@ void run_jobs(int count, int threads, Workers::Job job) {
 // A graph, with its backbone and gates, over the inputs of some samples.
 class RNetwork {
  public:
-  RNetwork(const Rcpp::List& graph, const Rcpp::List& inputs) : problem(as_problem(graph, inputs)) {}
+  RNetwork(const Rcpp::List& graph, const Rcpp::List& inputs)
+      : problem(as_problem(graph, inputs)), link(as_link(graph)) {}
 
-  // Probabilities, samples by replicates.
+  // What the link predicts, samples by replicates. With several outputs, their samples stand one below the other.
   Rcpp::NumericMatrix predict(const Rcpp::List& replicates, const std::string& instruction_set, int threads) {
     const Replicates parameters = as_replicates(replicates, *problem);
     const std::vector<int> rows = all_rows();
-    Rcpp::NumericMatrix result(problem->inputs.samples(), replicates.size());
+    const int outputs = problem->network.graph().outputs;
+    Rcpp::NumericMatrix result(problem->inputs.samples() * outputs, replicates.size());
     double* columns = result.begin();
     const EngineFactory make_engine = engine_named(instruction_set);
     run_jobs(replicates.size(), threads, [&](int i, const StopFlag& stop) {
       const std::unique_ptr<Engine> engine = make_engine(*problem);
       engine->set_parameters(parameters[i]);
-      const std::vector<double> values = readout->values(engine->logits(rows, stop));
-      std::copy(values.begin(), values.end(), columns + rows.size() * i);
+      const HeadValues logits = engine->logits(rows, stop);
+      for (int k = 0; k < outputs; ++k) {
+        const std::vector<double> values = make_readout(link, k)->values(logits);
+        std::copy(values.begin(), values.end(), columns + rows.size() * (i * outputs + k));
+      }
     });
     return result;
   }
@@ -97,7 +102,14 @@ class RNetwork {
   }
 
   std::shared_ptr<const Problem> problem;
-  std::shared_ptr<const Readout> readout = std::make_shared<MeanProbability>();
+  std::shared_ptr<const Readout> readout(int from_one) const {
+    if (from_one < 1 || from_one > problem->network.graph().outputs) {
+      throw std::invalid_argument("The network has no such output.");
+    }
+    return make_readout(link, from_one - 1);
+  }
+
+  Link link;
 
  private:
   std::vector<int> all_rows() const {
@@ -111,9 +123,11 @@ class RNetwork {
 // all of a sample's attributions.
 class RPropagator {
  public:
-  RPropagator(const RNetwork& network, SEXP rows, SEXP references, bool with_edges, const std::string& instruction_set)
+  RPropagator(const RNetwork& network, SEXP rows, SEXP references, bool with_edges, const std::string& instruction_set,
+              int output)
       : propagator_(network.problem, engine_named(instruction_set), as_indices(rows),
-                    {{network.problem->network.graph(), with_edges}, as_indices(references), network.readout}) {}
+                    {{network.problem->network.graph(), with_edges}, as_indices(references), network.readout(output)}) {
+  }
 
   Rcpp::List places() { return wrap_places(propagator_.layout(), propagator_.problem().network.graph()); }
 
@@ -152,13 +166,8 @@ class RPropagator {
 class RTrainer {
  public:
   void add(const RNetwork& network, const Rcpp::List& replicate) {
-    const std::vector<int> train = as_indices(replicate["train"]);
-    auto labels = Rcpp::as<std::vector<int>>(replicate["labels"]);
-    if (static_cast<int>(labels.size()) != network.problem->inputs.samples()) {
-      throw std::invalid_argument("There must be a label for each sample.");
-    }
-    auto loss = std::make_shared<BinaryLoss>(std::move(labels), train, network.problem->network.graph().head_weights());
-    replicates_.push_back({network.problem, std::move(loss), train, as_indices(replicate["validation"]),
+    replicates_.push_back({network.problem, as_loss(replicate, *network.problem, network.link),
+                           as_indices(replicate["train"]), as_indices(replicate["validation"]),
                            static_cast<std::uint64_t>(Rcpp::as<int>(replicate["seed"])),
                            as_settings(replicate["settings"])});
   }
@@ -210,7 +219,7 @@ RCPP_MODULE(core) {
       .method("unit_values", &RNetwork::unit_values);
 
   Rcpp::class_<RPropagator>("Propagator")
-      .constructor<const RNetwork&, SEXP, SEXP, bool, std::string>()
+      .constructor<const RNetwork&, SEXP, SEXP, bool, std::string, int>()
       .method("places", &RPropagator::places)
       .method("by_sample", &RPropagator::by_sample)
       .method("by_replicate", &RPropagator::by_replicate);

@@ -1,6 +1,7 @@
 #include "core/graph.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
@@ -42,6 +43,7 @@ bool shape_fits(const Block& block, const std::vector<int>& widths) {
   switch (block.kind) {
     case BlockKind::genes:
       return widths.empty() && edges_fit(block.edges, block.width, block.width);
+    case BlockKind::direct:
     case BlockKind::features:
       return widths.empty();
     case BlockKind::masked:
@@ -69,11 +71,18 @@ void validate_block(const Graph& graph, int index) {
   };
   const bool linear = block.kind == BlockKind::masked || block.kind == BlockKind::dense;
   require(block.width > 0, "has no units");
-  require((index == 0) == block.inputs.empty(), "is out of place: the input block comes first, and only there");
+  const bool direct = block.kind == BlockKind::direct;
+  require((index == 0) == (block.inputs.empty() && !direct), "is out of place: one input block comes first");
+  const bool own_features = block.first_feature >= graph.blocks[0].width && block.first_feature < INT_MAX - block.width;
+  const bool first_features = block.first_feature == 0 && block.width == graph.blocks[0].width;
+  require(!direct || (graph.summed && block.has_head() && (own_features || first_features)),
+          "needs a summed head on the first block's features, or on others");
+  require(block.kind != BlockKind::genes || !block.has_head() || graph.outputs == 1, "has a head for one output only");
   std::vector<int> widths;
   for (const int input : block.inputs) {
     require(input >= 0 && input < index, "reads a block that does not come before it");
     require(linear || graph.blocks[input].kind != BlockKind::genes, "reads the genes but is not linear");
+    require(graph.blocks[input].kind != BlockKind::direct, "reads a block with no units");
     widths.push_back(graph.blocks[input].width);
   }
   require(shape_fits(block, widths), "has edges or inputs that do not fit its width");
@@ -93,10 +102,21 @@ std::vector<float> Graph::head_weights() const {
       weights.push_back(block.head_weight);
     }
   }
-  return weights;
+  return summed && !weights.empty() ? std::vector<float>(outputs, 1) : weights;
+}
+
+int Graph::features() const {
+  int count = blocks[0].width;
+  for (const Block& block : blocks) {
+    count = block.kind == BlockKind::direct ? std::max(count, block.first_feature + block.width) : count;
+  }
+  return count;
 }
 
 void validate(const Graph& graph) {
+  if (graph.outputs < 1 || (graph.outputs > 1 && !graph.summed)) {
+    throw std::invalid_argument("The graph needs one output, or summed heads for several.");
+  }
   if (graph.head_weights().empty() || graph.channels < 1) {
     throw std::invalid_argument("The graph needs a channel and a head.");
   }

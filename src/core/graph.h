@@ -8,6 +8,7 @@ namespace tfgatenet {
 enum class BlockKind {
   genes,      // Input: tanh of each gene's channels, plus the TF entry along `edges`.
   features,   // Input: the values as they are.
+  direct,     // Input: no units, only a head on the values of `width` features from `first_feature`.
   masked,     // Linear along `edges`, perhaps gated.
   dense,      // Linear, from every unit to every unit.
   normalise,  // Batch normalisation.
@@ -40,13 +41,18 @@ struct Block {
   float dropout = 0;                             // On what later blocks read. The head reads before it.
   float head_weight = 0;                         // The share of this block's head in the loss; 0 for no head.
 
-  // Weights start uniform within these bounds.
+  int first_feature = 0;  // Either 0, for the first block's features, or past them.
+
+  // Weights start uniform within these bounds, and those on edges around `weight_start`.
+  float weight_start = 0;
   float weight_bound = 0;
   float bias_bound = 0;
   float cue_bound = 0;
 
   float decay = 0;
   float head_decay = 0;
+  float head_sparsity = 0;  // An L1 penalty.
+  float head_pace = 1;      // A factor on the learning rate.
 
   bool has_head() const { return head_weight > 0; }
 };
@@ -57,13 +63,17 @@ struct GateSettings {
   float entropy_penalty = 0;
 };
 
-// A model as data. The first block is the input, with a unit for each feature.
+// A model as data. The first block is the input, with a unit for each feature but those that only direct blocks read.
 struct Graph {
   int channels = 1;
+  bool summed = false;  // The heads add up to one logit for each output. Otherwise each head is a logit of its own.
+  int outputs = 1;
   GateSettings gate;
   std::vector<Block> blocks;
 
+  // The share of each logit in the loss.
   std::vector<float> head_weights() const;
+  int features() const;
 };
 
 // Throws std::invalid_argument unless every engine can run the graph.

@@ -58,13 +58,30 @@ bool Inputs::has_rows(const std::vector<int>& rows) const {
          std::all_of(rows.begin(), rows.end(), [this](int row) { return row >= 0 && row < samples(); });
 }
 
+Inputs::Range Inputs::columns(int row, int first, int end) const {
+  const Sample x = sample(row);
+  const auto from = [&x](int column) {
+    return std::partition_point(x.entries, x.entries + x.entry_count,
+                                [=](const Entry& e) { return e.column < column; });
+  };
+  return {from(first), from(end)};
+}
+
+Inputs::Sample Inputs::sample_below(int row, int features) const {
+  Sample x = sample(row);
+  for (; x.entry_count > 0 && x.entries[x.entry_count - 1].column >= features * channels_; --x.entry_count) {
+    x.cell_count = x.entries[x.entry_count - 1].cell;
+  }
+  return x;
+}
+
 Inputs Inputs::only(const std::vector<bool>& kept) const {
   std::vector<Measurement> measurements;
   for (int row = 0; row < samples(); ++row) {
     const Sample x = sample(row);
     for (int e = 0; e < x.entry_count; ++e) {
       const int feature = x.features[x.entries[e].cell];
-      if (kept[feature]) {
+      if (feature < static_cast<int>(kept.size()) && kept[feature]) {
         measurements.push_back({row, feature, x.entries[e].column % channels_, x.entries[e].value});
       }
     }

@@ -28,6 +28,11 @@ class Inputs {
     int entry_count;
   };
 
+  struct Range {
+    const Entry* begin;
+    const Entry* end;
+  };
+
   // Measurements of one cell and channel are summed. Throws unless all are in range and finite.
   Inputs(int samples, int features, int channels, const std::vector<Measurement>& measurements);
 
@@ -43,7 +48,13 @@ class Inputs {
             entries_.data() + entry_start_[row], entry_start_[row + 1] - entry_start_[row]};
   }
 
-  // The same inputs with the cells of the features that are not `kept` left out.
+  // Without the few features from number `features` on.
+  Sample sample_below(int row, int features) const;
+
+  // A sample's entries in the columns from `first` up to `end`.
+  Range columns(int row, int first, int end) const;
+
+  // The same inputs with the cells of the features that are not `kept`, or lie past its end, left out.
   Inputs only(const std::vector<bool>& kept) const;
 
  private:

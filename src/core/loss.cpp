@@ -9,14 +9,15 @@
 
 namespace tfgatenet {
 
-BinaryLoss::BinaryLoss(std::vector<int> labels, const std::vector<int>& train, std::vector<float> head_weights)
+BinaryLoss::BinaryLoss(std::vector<int> labels, const std::vector<int>& train, std::vector<float> head_weights,
+                       bool balanced)
     : labels_(std::move(labels)), head_weights_(std::move(head_weights)) {
   const auto positives = std::count_if(train.begin(), train.end(), [this](int row) { return labels_.at(row) == 1; });
   const auto negatives = static_cast<std::ptrdiff_t>(train.size()) - positives;
   if (positives == 0 || negatives == 0) {
     throw std::invalid_argument("The training rows hold only one class.");
   }
-  positive_weight_ = static_cast<float>(negatives) / static_cast<float>(positives);
+  positive_weight_ = balanced ? static_cast<float>(negatives) / static_cast<float>(positives) : 1;
 }
 
 double BinaryLoss::evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const {

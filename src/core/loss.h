@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -38,15 +39,16 @@ class Loss {
   // The mean loss of a sample, and its gradient.
   virtual double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const = 0;
 
-  // What early stopping follows. Higher is better.
-  virtual double score(const int* rows, const HeadValues& logits) const = 0;
+  // What early stopping may follow in place of the loss. Higher is better; NaN if there is none.
+  virtual double score(const int* /*rows*/, const HeadValues& /*logits*/) const { return NAN; }
 };
 
 // Cross-entropy, weighted by head and by class. The score is the average precision.
 class BinaryLoss final : public Loss {
  public:
-  // `labels` has a 0 or 1 for each input row. Positives are weighted to balance the classes of the rows `train`.
-  BinaryLoss(std::vector<int> labels, const std::vector<int>& train, std::vector<float> head_weights);
+  // `labels` has a 0 or 1 for each input row. If `balanced`, both classes of the rows `train` weigh the same.
+  BinaryLoss(std::vector<int> labels, const std::vector<int>& train, std::vector<float> head_weights,
+             bool balanced = true);
 
   double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const override;
   double score(const int* rows, const HeadValues& logits) const override;

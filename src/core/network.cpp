@@ -28,7 +28,7 @@ Slots Network::lay_out(const Block& block) {
   };
   Slots slots;
   const auto add_linear = [&](std::size_t weights) {
-    slots.weight = add("weight", weights, 0, block.weight_bound);
+    slots.weight = add("weight", weights, block.weight_start, block.weight_bound);
     tensors_.back().factored = block.factored;
     if (block.biased || block.kind == BlockKind::genes) {
       slots.bias = add("bias", width, 0, block.bias_bound);
@@ -61,10 +61,16 @@ Slots Network::lay_out(const Block& block) {
     slots.gate_shift = add("gate_shift", width, 0, 0);
   }
   if (block.has_head()) {
-    slots.head_weight = add("head_weight", width, 0, 1 / std::sqrt(static_cast<float>(width)));
+    // Summed heads start silent, so that a layer adds only what it has learned.
+    const float bound = graph_.summed ? 0 : 1 / std::sqrt(static_cast<float>(width));
+    const std::size_t reads = block.kind == BlockKind::direct ? width * graph_.channels : width;
+    slots.head_weight = add("head_weight", reads * graph_.outputs, 0, bound);
     tensors_.back().decay = block.head_decay;
-    slots.head_bias = add("head_bias", 1, 0, 0);
-    tensors_.back().decay = block.head_decay;
+    tensors_.back().sparsity = block.head_sparsity;
+    tensors_.back().pace = block.head_pace;
+    slots.head_bias = add("head_bias", graph_.outputs, 0, 0);
+    tensors_.back().decay = graph_.summed ? 0 : block.head_decay;
+    tensors_.back().pace = block.head_pace;
   }
   return slots;
 }

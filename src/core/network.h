@@ -21,6 +21,8 @@ struct Tensor {
   float bound = 0;
   float decay = 0;
   bool factored = false;  // See Block::factored.
+  float sparsity = 0;
+  float pace = 1;
   bool trained = true;
 };
 
@@ -35,7 +37,7 @@ struct Slots {
   std::size_t tf_scale = 0;
   std::size_t mean = 0;
   std::size_t variance = 0;
-  std::size_t head_weight = 0;
+  std::size_t head_weight = 0;  // Output by unit; in a direct block, output by feature by channel.
   std::size_t head_bias = 0;
 };
 

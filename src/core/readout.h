@@ -26,4 +26,25 @@ class MeanProbability final : public Readout {
   void rescale(const HeadValues& logits, int sample, const HeadValues& references, HeadValues& slopes) const override;
 };
 
+// The one logit as it is: a continuous outcome, or a log hazard ratio.
+class Linear final : public Readout {
+ public:
+  std::vector<double> values(const HeadValues& logits) const override;
+  void rescale(const HeadValues& logits, int sample, const HeadValues& references, HeadValues& slopes) const override;
+};
+
+// The probability of one of several classes.
+class Softmax final : public Readout {
+ public:
+  explicit Softmax(int output) : output_(output) {}
+
+  std::vector<double> values(const HeadValues& logits) const override;
+  void rescale(const HeadValues& logits, int sample, const HeadValues& references, HeadValues& slopes) const override;
+
+ private:
+  int output_;
+};
+
+double log_sum_exp(const HeadValues& logits, int sample);
+
 }  // namespace tfgatenet

@@ -40,10 +40,8 @@ bool Schedule::improves(const EpochRecord& epoch) const {
     return true;
   }
   const EpochRecord& best = history_[best_epoch_ - 1];
-  if (epoch.validation_score == best.validation_score) {
-    return settings_.loss_breaks_ties && epoch.validation_loss < best.validation_loss;
-  }
-  return epoch.validation_score > best.validation_score;
+  return settings_.follow_loss ? epoch.validation_loss < best.validation_loss
+                               : epoch.validation_score > best.validation_score;
 }
 
 bool Schedule::record(double train_loss, double validation_loss, double validation_score) {

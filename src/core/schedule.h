@@ -16,8 +16,9 @@ struct TrainingSettings {
   double min_rate = 1e-6;
   double rate_factor = 0.5;  // The rate is multiplied by this every `rate_period` epochs:
   int rate_period = 10;
-  bool rate_on_plateau = true;    // counted from the best epoch if set, or else from the start.
-  bool loss_breaks_ties = false;  // Whether a lower validation loss at the best score makes a better epoch.
+  bool rate_on_plateau = true;  // counted from the best epoch if set, or else from the start.
+  bool follow_loss = false;     // Whether the best epoch has the lowest validation loss, and not the highest score.
+  float averaging = 0;          // The weights that are scored and kept take this share of those of the epoch before.
 };
 
 struct EpochRecord {

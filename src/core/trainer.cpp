@@ -6,6 +6,38 @@
 #include <utility>
 
 namespace tfgatenet {
+namespace {
+
+// A moving average of the weights at the ends of the epochs. With a `memory` of 0 it copies nothing.
+class WeightAverage {
+ public:
+  explicit WeightAverage(float memory) : memory_(memory) {}
+
+  // Takes in the engine's weights, and predicts with the average.
+  HeadValues logits(Engine& engine, const std::vector<int>& rows, const StopFlag& stop) {
+    if (memory_ == 0) {
+      return engine.logits(rows, stop);
+    }
+    const std::vector<float> newest = engine.parameters();
+    const float memory = average_.empty() ? 0 : memory_;
+    average_.resize(newest.size());
+    for (std::size_t i = 0; i < newest.size(); ++i) {
+      average_[i] = memory * average_[i] + (1 - memory) * newest[i];
+    }
+    engine.set_parameters(average_);
+    HeadValues result = engine.logits(rows, stop);
+    engine.set_parameters(newest);
+    return result;
+  }
+
+  std::vector<float> parameters(const Engine& engine) const { return memory_ == 0 ? engine.parameters() : average_; }
+
+ private:
+  float memory_;
+  std::vector<float> average_;
+};
+
+}  // namespace
 
 Trainer::Trainer(std::vector<Replicate> replicates, EngineFactory make_engine, int threads)
     : replicates_(std::move(replicates)),
@@ -29,17 +61,18 @@ void Trainer::train(int index, const StopFlag& stop) {
   const std::vector<float> heads = replicate.problem->network.graph().head_weights();
   const double per_head = 1 / std::accumulate(heads.begin(), heads.end(), 0.0);
   Trained& result = results_[index];
+  WeightAverage average(replicate.settings.averaging);
   HeadValues unused_gradient;
   while (!schedule.finished()) {
     const double train_loss = engine->train(schedule.plan_epoch(), loss, stop);
-    const HeadValues logits = engine->logits(validation, stop);
+    const HeadValues logits = average.logits(*engine, validation, stop);
     if (stop) {
       return;
     }
     const double validation_loss = loss.evaluate(validation.data(), logits, unused_gradient);
     const double score = std::isfinite(validation_loss) ? loss.score(validation.data(), logits) : 0;
     if (schedule.record(train_loss * per_head, validation_loss * per_head, score)) {
-      result.parameters = engine->parameters();
+      result.parameters = average.parameters(*engine);
     }
     progress_[index].least_remaining = schedule.least_remaining();
     ++progress_[index].done;

@@ -122,6 +122,13 @@ TFGATENET_INLINE void adam(T& value, T& first, T& second, const T& gradient, flo
   value = value - mean / (square_root(square) + epsilon) * rate;
 }
 
+// The step of an L1 penalty, after adam(): it pulls a value towards 0 by `pull` at Adam's scale, and never past it.
+template <class T>
+TFGATENET_INLINE T shrink(const T& value, const T& second, float pull, float epsilon) {
+  const T step = pull / (square_root(second) + epsilon);
+  return where_positive(value - step, value - step) + where_positive(0.0F - value - step, value + step);
+}
+
 // Dropout for 32 samples at once. It is a hash of the unit's index, so engines agree whatever their vector width.
 class Dropout {
  public:

@@ -15,7 +15,7 @@ class FeatureStage final : public UnitStage {
       float* values = values_[tile]->data();
       std::fill_n(values, block_.width * kTileSamples, 0.0F);
       for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-        const Inputs::Sample x = workspace_.problem.inputs.sample(batch().row(tile, lane));
+        const Inputs::Sample x = workspace_.problem.inputs.sample_below(batch().row(tile, lane), block_.width);
         for (int e = 0; e < x.entry_count; ++e) {
           values[x.entries[e].column * kTileSamples + lane] = x.entries[e].value;
         }

@@ -38,7 +38,7 @@ class AttributedGeneStage final : public GeneStage {
         at_genes_[0][gene] += at_logit_ * head[gene];
       }
     }
-    const Inputs::Sample x = inputs_.sample(workspace_.contrast.row);
+    const Inputs::Sample x = genes_of(workspace_.contrast.row);
     mark_sample(x, true);
     for (int c = 0; c < x.cell_count; ++c) {
       const int gene = x.features[c];
@@ -68,7 +68,7 @@ class AttributedGeneStage final : public GeneStage {
     alterations_.clear();
     std::vector<int> genes;
     for (int lane = 0; lane < batch().size; ++lane) {
-      const Inputs::Sample x = inputs_.sample(batch().row(0, lane));
+      const Inputs::Sample x = genes_of(batch().row(0, lane));
       for (int e = 0; e < x.entry_count; ++e) {
         genes.push_back(x.features[x.entries[e].cell]);
         alterations_.push_back({genes.back(), x.entries[e].column % channels_, lane, x.entries[e].value, 0});

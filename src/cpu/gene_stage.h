@@ -38,7 +38,7 @@ class GeneStage : public Stage {
       for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
         const float change = add_changes(tile, lane, cursor);
         if (block_.has_head()) {
-          logits(tile)[lane] = resting_logit + change;
+          logits(tile)[lane] += resting_logit + change;
         }
       }
     }
@@ -60,6 +60,7 @@ class GeneStage : public Stage {
   }
 
  protected:
+  Inputs::Sample genes_of(int row) const { return inputs_.sample_below(row, block_.width); }
   bool has_tfs() const { return block_.edges.size() > 0; }
   float tf_scale() const { return has_tfs() ? *parameters(slots_.tf_scale) : 0; }
 
@@ -122,7 +123,7 @@ class GeneStage : public Stage {
   void mix_channels(const Inputs& inputs, const float* weight, const float* bias, Floats& activations) const {
     std::size_t count = 0;
     for (int i = 0; i < batch().size; ++i) {
-      const Inputs::Sample x = inputs.sample(batch().rows[i]);
+      const Inputs::Sample x = inputs.sample_below(batch().rows[i], block_.width);
       activations.grow_to(count + x.cell_count);
       float* sums = activations.data() + count;
       for (int c = 0; c < x.cell_count; ++c) {
@@ -171,7 +172,7 @@ class GeneStage : public Stage {
     };
 
     float logit = 0;
-    const Inputs::Sample x = inputs_.sample(batch().row(tile, lane));
+    const Inputs::Sample x = genes_of(batch().row(tile, lane));
     for (int c = 0; c < x.cell_count; ++c) {
       logit += change_gene(x.features[c], cursor.cells[c] - unaltered[x.features[c]]);
     }
@@ -217,7 +218,7 @@ class GeneStage : public Stage {
       return at_gene;
     };
 
-    const Inputs::Sample x = inputs_.sample(batch().row(tile, lane));
+    const Inputs::Sample x = genes_of(batch().row(tile, lane));
     float* at_bias = gradient(slots_.bias);
     for (int c = 0; c < x.cell_count; ++c) {
       const int gene = x.features[c];

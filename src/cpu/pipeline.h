@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/dense_stage.h"
+#include "cpu/direct_stage.h"
 #include "cpu/feature_stage.h"
 #include "cpu/fusion_stages.h"
 #include "cpu/gene_attribution.h"
@@ -78,6 +79,8 @@ class Pipeline {
         return std::make_unique<AttributedGeneStage>(workspace, index);
       case BlockKind::features:
         return std::make_unique<FeatureStage>(workspace, index);
+      case BlockKind::direct:
+        return std::make_unique<DirectStage>(workspace, index);
       case BlockKind::masked:
         if (block.gated) {
           return std::make_unique<MaskedStage<true>>(workspace, index);

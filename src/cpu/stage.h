@@ -51,7 +51,7 @@ class Stage {
         index_(index) {
     const std::vector<Block>& blocks = workspace.problem.network.graph().blocks;
     for (int earlier = 0; earlier < index; ++earlier) {
-      head_ += blocks[earlier].has_head() ? 1 : 0;
+      head_ += blocks[earlier].has_head() && !graph().summed ? 1 : 0;
     }
   }
   virtual ~Stage() = default;
@@ -88,8 +88,11 @@ class Stage {
   int input_width(int slot) const { return graph().blocks[block_.inputs[slot]].width; }
   float* parameters(std::size_t offset) const { return workspace_.parameters.data() + offset; }
   float* gradient(std::size_t offset) const { return workspace_.gradient.data() + offset; }
-  float* logits(int tile) const { return workspace_.logits.head(head_) + tile * kTileSamples; }
-  const float* logit_gradient(int tile) const { return workspace_.logit_gradient.head(head_) + tile * kTileSamples; }
+  float* logits(int tile, int k = 0) const { return workspace_.logits.head(head_ + k) + tile * kTileSamples; }
+  const float* logit_gradient(int tile, int k = 0) const {
+    return workspace_.logit_gradient.head(head_ + k) + tile * kTileSamples;
+  }
+  int head_outputs() const { return block_.has_head() ? graph().outputs : 0; }
 
   bool explaining() const { return workspace_.explaining; }
   const BlockSpans& spans() const { return workspace_.contrast.layout->spans(index_); }

@@ -111,13 +111,18 @@ class TileEngine final : public Engine {
     Tile* second = second_moment_.tiles();
     for (const Tensor& tensor : network_.tensors()) {
       const float decay = tensor.decay;
+      const float paced = corrected * tensor.pace;
+      const auto pull = static_cast<float>(rate * tensor.pace * tensor.sparsity * second_correction);
       const std::size_t end = tensor.trained ? tiles_for(tensor.offset + tensor.size) : 0;
       if (tensor.factored) {
         step_factors(tensor, corrected, epsilon);
         continue;
       }
       for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
-        unit::adam(values[t], first[t], second[t], gradient[t], decay, corrected, epsilon);
+        unit::adam(values[t], first[t], second[t], gradient[t], decay, paced, epsilon);
+        if (pull > 0) {
+          values[t] = unit::shrink(values[t], second[t], pull, epsilon);
+        }
         gradient[t] = splat(0);
       }
     }

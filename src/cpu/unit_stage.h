@@ -35,19 +35,16 @@ class UnitStage : public Stage {
       dropped_.grow_to(batch().tiles());
       draw_dropout(block_.width);
     }
-    for (int tile = 0; block_.has_head() && tile < batch().tiles(); ++tile) {
-      store(logits(tile), splat(*parameters(slots_.head_bias)));
+    for (int k = 0; k < head_outputs(); ++k) {
+      for (int tile = 0; tile < batch().tiles(); ++tile) {
+        store(logits(tile, k), load(logits(tile, k)) + parameters(slots_.head_bias)[k]);
+      }
     }
   }
 
   // Finishes `units`, whose values before the activation are in values_.
   void publish(int tile, Run units) {
-    const bool head = block_.has_head();
     const bool drop = dropping();
-    if (!head && !drop && block_.activation == Activation::identity) {
-      return;
-    }
-    const float* weight = parameters(slots_.head_weight);
     const std::uint32_t* bits = drop ? kept(tile) : nullptr;
     const float scale = kept_scale();
     Tile* values = values_[tile];
@@ -56,7 +53,7 @@ class UnitStage : public Stage {
       before_[0][u] = values[u];
     }
     with_activation(block_.activation, [&](auto kind) {
-      for (int u = units.first; u < units.end; ++u) {
+      for (int u = units.first; (drop || kind() != Activation::identity) && u < units.end; ++u) {
         const Tile value = unit::activate<kind()>(values[u]);
         values[u] = value;
         if (drop) {
@@ -64,46 +61,43 @@ class UnitStage : public Stage {
         }
       }
     });
-    if (head) {
-      Tile sum = load(logits(tile));
+    for (int k = 0; k < head_outputs(); ++k) {
+      const float* weight = head_weights(k);
+      Tile sum = load(logits(tile, k));
       for (int u = units.first; u < units.end; ++u) {
         sum += values[u] * weight[u];
       }
-      store(logits(tile), sum);
+      store(logits(tile, k), sum);
     }
   }
 
   // Sets sums[0] onwards to the gradient before the activation of `units`, at most kRun of them.
   void collect(int tile, Run units, Tile* sums) {
     pull_from_readers(tile, units, sums);
-    const bool head = block_.has_head();
-    const bool drop = dropping();
-    if (!head && !drop && block_.activation == Activation::identity) {
-      return;
+    const Tile* values = values_[tile] + units.first;
+    if (dropping()) {
+      const std::uint32_t* bits = kept(tile) + units.first;
+      const float scale = kept_scale();
+      for (int i = 0; i < units.size(); ++i) {
+        sums[i] = where_set(bits[i], sums[i] * scale);
+      }
     }
-    const Tile* values = values_[tile];
-    const float* weight = parameters(slots_.head_weight);
-    const std::uint32_t* bits = drop ? kept(tile) : nullptr;
-    const float scale = kept_scale();
-    const Tile at_logit = head ? load(logit_gradient(tile)) : splat(0);
     Vec* products = head_sums_.vectors();
+    for (int k = 0; k < head_outputs(); ++k) {
+      const float* weight = head_weights(k) + units.first;
+      const Tile at_logit = load(logit_gradient(tile, k));
+      for (int i = 0; i < units.size(); ++i) {
+        products[i] = fold(values[i] * at_logit);
+        sums[i] += at_logit * weight[i];
+      }
+      head_sums_.add_to(gradient(slots_.head_weight) + k * block_.width + units.first, units.size());
+      gradient(slots_.head_bias)[k] += units.first == 0 ? total(at_logit) : 0;
+    }
     with_activation(block_.activation, [&](auto kind) {
-      for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
-        Tile sum = sums[i];
-        if (drop) {
-          sum = where_set(bits[u], sum * scale);
-        }
-        if (head) {
-          products[i] = fold(values[u] * at_logit);
-          sum += at_logit * weight[u];
-        }
-        sums[i] = unit::activate_backward<kind()>(values[u], sum);
+      for (int i = 0; kind() != Activation::identity && i < units.size(); ++i) {
+        sums[i] = unit::activate_backward<kind()>(values[i], sums[i]);
       }
     });
-    if (head) {
-      head_sums_.add_to(gradient(slots_.head_weight) + units.first, units.size());
-      *gradient(slots_.head_bias) += units.first == 0 ? total(at_logit) : 0;
-    }
   }
 
   // Collects the gradient of every unit and sample.
@@ -129,12 +123,11 @@ class UnitStage : public Stage {
     } else {
       pull_from_readers(0, units, sums);
     }
-    const float* weight = block_.has_head() ? parameters(slots_.head_weight) : nullptr;
     Vec* products = head_sums_.vectors();
     with_activation(block_.activation, [&](auto kind) {
       for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
-        if (weight != nullptr) {
-          sums[i] += load(logit_gradient(0)) * weight[u];
+        for (int k = 0; k < head_outputs(); ++k) {
+          sums[i] += load(logit_gradient(0, k)) * head_weights(k)[u];
         }
         products[i] = fold(sums[i] * changes[i]);
         if constexpr (kind() != Activation::identity) {
@@ -156,6 +149,8 @@ class UnitStage : public Stage {
   UnitTiles values_;
 
  private:
+  const float* head_weights(int k) const { return parameters(slots_.head_weight) + k * block_.width; }
+
   UnitTiles dropped_;
   UnitTiles before_{block_.width};  // Values before the activation, kept only when explaining.
   LaneSums head_sums_{kRun};

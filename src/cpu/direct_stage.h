@@ -1,0 +1,76 @@
+#pragma once
+
+#include "cpu/stage.h"
+
+namespace tfgatenet::TFGATENET_ISA {
+
+// A head straight on a range of the inputs. It stores nothing, so its cost follows the values that are not 0.
+class DirectStage final : public Stage {
+ public:
+  using Stage::Stage;
+
+  const Tile* output(int /*tile*/) const override { return nullptr; }
+
+  void forward() override {
+    for (int k = 0; k < graph().outputs; ++k) {
+      const float* weight = parameters(slots_.head_weight) + k * columns_;
+      for (int i = 0; i < batch().size; ++i) {
+        float sum = parameters(slots_.head_bias)[k];
+        for_values(batch().rows[i], [&](int column, float value) { sum += weight[column] * value; });
+        logits(0, k)[i] += sum;
+      }
+    }
+  }
+
+  void backward() override {
+    for (int k = 0; k < graph().outputs; ++k) {
+      float* at_weight = gradient(slots_.head_weight) + k * columns_;
+      for (int i = 0; i < batch().size; ++i) {
+        const float at_logit = logit_gradient(0, k)[i];
+        gradient(slots_.head_bias)[k] += at_logit;
+        for_values(batch().rows[i], [&](int column, float value) { at_weight[column] += at_logit * value; });
+      }
+    }
+  }
+
+  // The features of the first block are credited there, so that each input has one attribution.
+  void attribute() override {
+    const BlockSpans& owner = block_.first_feature == 0 ? workspace_.contrast.layout->spans(0) : spans();
+    float* units = attributions(owner.units);
+    float* channels = owner.channels.size > 0 ? attributions(owner.channels) : nullptr;
+    const int channel_count = graph().channels;
+    for (int k = 0; k < graph().outputs; ++k) {
+      const float* weight = parameters(slots_.head_weight) + k * columns_;
+      const auto credit = [&](int row, float multiplier) {
+        for_values(row, [&](int column, float value) {
+          const float share = multiplier * weight[column] * value;
+          if (share != 0) {
+            units[column / channel_count] += share;
+            if (channels != nullptr) {
+              channels[column] += share;
+            }
+          }
+        });
+      };
+      credit(workspace_.contrast.row, total(load(logit_gradient(0, k))));
+      for (int lane = 0; lane < batch().size; ++lane) {
+        credit(batch().rows[lane], -logit_gradient(0, k)[lane]);
+      }
+    }
+  }
+
+ private:
+  // Calls use(column, value) for the row's values in this block, with columns counted from its first.
+  template <class Use>
+  TFGATENET_INLINE void for_values(int row, const Use& use) const {
+    const Inputs::Range entries = workspace_.problem.inputs.columns(row, first_column_, first_column_ + columns_);
+    for (const Inputs::Entry* entry = entries.begin; entry != entries.end; ++entry) {
+      use(entry->column - first_column_, entry->value);
+    }
+  }
+
+  int first_column_ = block_.first_feature * graph().channels;
+  int columns_ = block_.width * graph().channels;
+};
+
+}  // namespace tfgatenet::TFGATENET_ISA
