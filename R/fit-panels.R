@@ -8,7 +8,19 @@ shared_panel_genes <- function(cohort, rows) {
     covered <- covered[, colSums(covered) > 0, drop = FALSE]
     shared <- shared & rowSums(covered) %in% c(0, ncol(covered))
   }
-  shared
+  shared & !missing_in_blocks(cohort, rows)
+}
+
+# A matrix of mutations shows its panels as sets of samples that have NA for the very same genes.
+missing_in_blocks <- function(cohort, rows, min_samples = max(5, 0.01 * length(rows))) {
+  channel <- cohort$channels$mutation
+  blank <- which(is.na(channel$value) & channel$sample %in% rows)
+  blank <- blank[order(as.integer(channel$feature[blank]))]
+  gaps <- group_by_code(as.integer(channel$feature[blank]), as.integer(channel$sample[blank]), nrow(cohort))[rows]
+  gaps <- gaps[lengths(gaps) > 0 & lengths(gaps) < ncol(cohort)]
+  pattern <- vapply(gaps, paste, "", collapse = " ")
+  common <- tabulate(match(pattern, pattern), length(gaps)) >= min_samples
+  seq_len(ncol(cohort)) %in% unlist(gaps[common]) & tabulate(as.integer(unlist(gaps)), ncol(cohort)) < length(rows)
 }
 
 # Features by the distinct panels that the samples `rows` have in one channel.

@@ -1,4 +1,4 @@
-# A study's files: its `label`, their `names` below its top folder, and `locate(name)`, which gives a path.
+# A study's files: its `path` and `label`, their `names` below its top folder, and `locate(name)`, which gives a path.
 # An archive is unpacked into `scratch`.
 open_study <- function(path, scratch, call) {
   path <- if (file.exists(path)) path else cached_study(path, call)
@@ -15,7 +15,7 @@ open_study <- function(path, scratch, call) {
     names <- substring(archive$names[startsWith(archive$names, top)], nchar(top) + 1)
     locate <- function(name) archive$locate(paste0(top, name))
   }
-  list(label = label, names = sort(names[!is_ignored(names)], method = "radix"), locate = locate)
+  list(path = path, label = label, names = sort(names[!is_ignored(names)], method = "radix"), locate = locate)
 }
 
 is_ignored <- function(names) {

@@ -62,7 +62,10 @@ study_inputs <- function(study, panels = NULL) {
   list(
     study = id, table = read_clinical_tables(files$samples, files$patients), mutations = files$mutations,
     copy_number = files$copy_number, sequenced = cases$ids, assigned = assigned, definitions = definitions$genes,
-    provenance = text_provenance(used)
+    provenance = bind_provenance(
+      if (!dir.exists(study$path)) file_provenance(study$path, reason = paste("archive of", id)),
+      text_provenance(used, paste("input of", id))
+    )
   )
 }
 

@@ -9,7 +9,11 @@ max_long_pairs <- 2.5e8
 read_copy_number <- function(file, known = NULL) {
   header <- genomic_header(file, copy_number_columns, list(Hugo_Symbol = c("symbol", "entrez")))
   read <- if (all(c("sample", "value") %in% names(header$at))) read_long_calls else read_wide_calls
-  c(read(file, header, known), list(file = file))
+  calls <- read(file, header, known)
+  if (length(calls$genes) == 0 || length(calls$ids) == 0) {
+    abort_file(file, "has no calls: it needs a named gene and a sample.")
+  }
+  c(calls, list(file = file))
 }
 
 read_wide_calls <- function(file, header, known) {

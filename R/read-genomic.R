@@ -40,6 +40,10 @@ read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, o
   inputs <- Map(open, paths, names(paths))
   inputs$provenance <- text_provenance(inputs)
   inputs$table <- if (!is.null(samples)) read_lab_samples(samples, open, frame)
+  if (is.data.frame(samples) && !is.null(outcome) && is.null(levels)) {
+    # Text forgets the order of a factor's levels.
+    options$levels <- levels(outcome_column(samples, outcome))
+  }
   inputs$all_sequenced <- !is.null(samples)
   genomic_cohort(inputs, options)
 }
@@ -54,34 +58,27 @@ genomic_options <- function(outcome = NULL, levels = NULL, variants = "pnet", ex
   list(outcome = outcome, levels = levels, variants = variants, exome = exome, call = call)
 }
 
-text_provenance <- function(files) {
-  file_provenance(vapply(files, `[[`, "", "path"), vapply(files, `[[`, "", "name"))
+text_provenance <- function(files, reason = "input") {
+  file_provenance(vapply(files, `[[`, "", "path"), vapply(files, `[[`, "", "name"), reason)
 }
 
 # A sample sheet in memory or in a workbook is written out as text, so that one set of rules reads them all.
 read_lab_samples <- function(samples, open, call) {
-  is_workbook <- rlang::is_string(samples) && file.exists(samples) && !is.na(readxl::format_from_signature(samples))
-  if (!is.data.frame(samples) && !is_workbook) {
-    file <- open(samples, "samples")
-    source <- text_provenance(list(file))
-  } else {
-    copy <- withr::local_tempfile()
-    cells <- if (is_workbook) sheet_with_samples(samples, call) else samples
-    data.table::fwrite(cells, copy, col.names = !is_workbook, quote = TRUE, scipen = 100, encoding = "UTF-8")
-    file <- text_file(copy, name = if (is_workbook) basename(samples) else "samples", call = call)
-    source <- if (is_workbook) file_provenance(samples)
+  if (is.data.frame(samples)) {
+    return(read_clinical_tables(as_text_file(samples, "samples", call)))
   }
-  table <- read_clinical_tables(file)
-  table$provenance <- bind_provenance(source, table$provenance)
+  check_string(samples, call = call)
+  is_workbook <- utils::file_test("-f", samples) && !is.na(readxl::format_from_signature(samples))
+  table <- read_clinical_tables(if (is_workbook) workbook_samples(samples, call) else open(samples, "samples"))
+  table$provenance <- bind_provenance(file_provenance(samples), table$provenance)
   table
 }
 
-sheet_with_samples <- function(path, call) {
-  for (sheet in readxl::excel_sheets(path)) {
-    cells <- readxl::read_excel(path, sheet, col_names = FALSE, col_types = "text", .name_repair = "minimal")
-    if (any(column_key(unlist(utils::head(cells, max_title_rows))) %in% sample_id_keys)) {
-      return(cells)
-    }
-  }
-  cli::cli_abort("No sheet of {.file {path}} has a {.field sample_id} column.", call = call)
+workbook_samples <- function(path, call) {
+  has_id <- function(cells) any(column_key(cells) %in% sample_id_keys)
+  # With no such header the first table is taken, so that the error names the column that it lacks.
+  sheet <- tryCatch(workbook_sheet(path, NULL, has_id, call), rlang_error = function(problem) {
+    workbook_sheet(path, NULL, NULL, call)
+  })
+  as_text_file(stats::setNames(sheet$columns(seq_along(sheet$names)), sheet$names), basename(path), call)
 }

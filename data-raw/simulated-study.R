@@ -1,17 +1,15 @@
-# Writes inst/extdata/simulated_study, a study in cBioPortal's layout, and the tables of its two priors.
+# Writes inst/extdata/simulated_study, a study in cBioPortal's layout. The priors of example_cohort() fit it.
 # Run from the package's root, with the package installed: Rscript data-raw/simulated-study.R
 library(tfgatenet)
 
 cohort <- simulate_cohort()
 folder <- "inst/extdata/simulated_study"
-prior_folder <- "inst/extdata/simulated_priors"
-unlink(c(folder, prior_folder), recursive = TRUE)
+unlink(folder, recursive = TRUE)
 dir.create(file.path(folder, "case_lists"), recursive = TRUE)
-dir.create(prior_folder)
 set.seed(1)
 
-write_table <- function(table, name, where = folder, ...) {
-  data.table::fwrite(table, file.path(where, name), sep = "\t", quote = FALSE, ...)
+write_table <- function(table, name, ...) {
+  data.table::fwrite(table, file.path(folder, name), sep = "\t", quote = FALSE, ...)
 }
 
 write_fields <- function(file, ...) {
@@ -63,7 +61,3 @@ write_table(maf[order(maf$Tumor_Sample_Barcode, maf$Hugo_Symbol), ], name)
 calls <- 2 * t(feature_matrix(cohort, "amplification") - feature_matrix(cohort, "deletion"))
 name <- write_meta("cna", "COPY_NUMBER_ALTERATION", "DISCRETE", stable_id = "cna")
 write_table(data.frame(Hugo_Symbol = rownames(calls), calls, check.names = FALSE), name)
-
-write_table(cohort$priors$pathways$members[c("term", "feature")], "members.tsv", prior_folder)
-write_table(cohort$priors$pathways$relations[c("parent", "child")], "relations.tsv", prior_folder)
-write_table(cohort$priors$regulators$edges[c("tf", "target")], "regulators.tsv", prior_folder)

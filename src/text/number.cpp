@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <optional>
+#include <string>
 
 namespace tfgatenet::text {
 namespace {
@@ -81,9 +82,7 @@ std::optional<double> convert(std::string_view text) {
   return valid && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-}  // namespace
-
-Number parse_number(std::string_view cell) {
+Number parse_spaced(std::string_view cell) {
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   double sign = 1;
   if (cell.substr(0, minus_sign.size()) == minus_sign) {
@@ -110,6 +109,23 @@ Number parse_number(std::string_view cell) {
   }
   const std::optional<double> value = convert({plain.data(), size});
   return value ? Number{sign * *value, shape} : Number{};
+}
+
+}  // namespace
+
+Number parse_number(std::string_view cell) {
+  const Number number = parse_spaced(cell);
+  if (number.shape != Shape::none || cell.size() > max_length) {
+    return number;
+  }
+  // French and Nordic spreadsheets group thousands with no-break spaces.
+  std::string spaced(cell);
+  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"}) {
+    for (auto at = spaced.find(space); at != std::string::npos; at = spaced.find(space)) {
+      spaced.replace(at, space.size(), " ");
+    }
+  }
+  return spaced.size() < cell.size() ? parse_spaced(spaced) : number;
 }
 
 }  // namespace tfgatenet::text

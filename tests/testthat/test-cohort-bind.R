@@ -14,7 +14,8 @@ test_that("binding undoes subsetting", {
   cohort <- example_cohort()
   bound <- bind_cohorts(list(cohort[1:150, ], cohort[-(1:150), ]))
   expect_equal(channel_matrices(bound), channel_matrices(cohort))
-  expect_equal(bound[c("samples", "features", "priors")], cohort[c("samples", "features", "priors")])
+  fields <- c("samples", "features", "priors")
+  expect_equal(unclass(bound)[fields], unclass(cohort)[fields])
   expect_length(bound$channels$mutation$panels, 1)
 })
 

@@ -39,6 +39,16 @@ test_that("a definition serves the same panel in another study", {
   expect_equal(shared_panel_genes(bind_cohorts(defined, other), 1:800), 1:80 <= 50)
 })
 
+test_that("blocks of NA in a matrix are panels, and scattered ones are not", {
+  x <- matrix(0, 100, 50, dimnames = list(NULL, paste0("G", 1:50)))
+  x[1:30, 41:50] <- NA
+  x[cbind(51:90, 1:40)] <- NA
+  cohort <- as_cohort(list(mutation = x))
+  expect_equal(shared_panel_genes(cohort, 1:100), 1:50 <= 40)
+  expect_true(all(shared_panel_genes(cohort, 31:100)))
+  expect_true(all(shared_panel_genes(as_cohort(list(deletion = x)), 31:100)))
+})
+
 test_that("chance absences cost no genes", {
   expect_true(all(shared_panel_genes(two_panel_cohort(c(3, 400)), 1:403)))
   same <- two_panel_cohort(c(1, 400))
@@ -64,6 +74,7 @@ test_that("in breast_msk_2018 no gene off the smallest panel stays, and the driv
   definition <- text_file(data_path("cbioportal", "odg_msk_2017", "data_gene_panel_impact341.txt"))
   smallest <- split_field(read_fields(definition)[["gene_list"]])
   kept <- colnames(cohort)[shared_panel_genes(cohort, train) & is_altered(cohort, train)]
-  expect_equal(setdiff(kept, smallest), character())
+  # The study also reports CDKN2A by isoform.
+  expect_equal(setdiff(sub("^CDKN2Ap.*", "CDKN2A", kept), smallest), character())
   expect_equal(setdiff(c("TP53", "PIK3CA", "ESR1", "ERBB2", "CDH1", "GATA3", "CCND1", "NF1"), kept), character())
 })

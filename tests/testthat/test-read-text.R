@@ -87,6 +87,7 @@ test_that("the decimal mark is decided once, from all the values", {
   expect_equal(read_numbers(c("1,234", "0,5", "2,5E-02")), c(1.234, 0.5, 0.025))
   expect_equal(read_numbers(c("1,234", "1,234.5", "1,234,567")), c(1234, 1234.5, 1234567))
   expect_equal(read_numbers(c("1.234", "1.234,5", "1 234,5", "1'234")), c(1234, 1234.5, 1234.5, 1234))
+  expect_equal(read_numbers(c("1\u202f234,5", "12\u00a0345\u00a0678")), c(1234.5, 12345678))
   expect_equal(read_numbers("1,234", ";"), 1.234)
   expect_equal(read_numbers(c("1.5", "1.234"), ";"), c(1.5, 1.234))
   expect_equal(read_numbers(c("", ".", "NaN", "Inf", "1e999", "0x1", "1.2.3", "1-2", "--1", NA)), rep(NA_real_, 10))
