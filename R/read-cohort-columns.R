@@ -21,7 +21,8 @@ is_reserved <- function(names, extra = NULL) {
   known <- c(sample_id_names, unlist(role_names), row_number_names, clinical_names, extra)
   # A unit may follow, as in "Age (years)"; the chains of a lipid, as in "(18:1)", are no unit.
   key <- column_key(sub("\\s*[[(][^]):]*[])]$", "", names))
-  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key)
+  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key) |
+    has_word(names, c("date", "dob", "yob", "year"))
 }
 
 # The position of the sample ids, or NA if the sheet has its own or they are the row numbers.
@@ -31,10 +32,13 @@ id_column <- function(sheet, filled, not_ids) {
     return(named)
   }
   first <- which(filled)[1]
-  name <- sheet$names[first]
-  may_name <- !is_reserved(name) || column_key(name) %in% column_key(c(role_names$patient, row_number_names))
-  # Fractions are measurements, which must not be lost as ids.
-  if (is.na(first) || first %in% not_ids || !may_name || any(sheet$value[, first] %% 1 != 0, na.rm = TRUE)) NA else first
+  if (!first %in% c(NA, not_ids) && may_be_ids(sheet$names[first], sheet$value[, first])) first else NA
+}
+
+# Fractions are measurements, which must not be lost as ids.
+may_be_ids <- function(name, numbers) {
+  identifies <- column_key(name) %in% column_key(c(role_names$patient, row_number_names))
+  (identifies || !is_reserved(name)) && all(numbers %% 1 == 0, na.rm = TRUE)
 }
 
 # A sheet whose rows are samples, as their `ids`, the positions of its `features`, and its other `columns` as written.

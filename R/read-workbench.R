@@ -49,16 +49,15 @@ read_workbench <- function(path, outcome = NULL, levels = NULL, encoding = "UTF-
   }
   typed <- lapply(described$columns, as_clinical)
   samples <- list(patient = described$patient, study = rep(study, length(abundance$ids)))
-  if (!is.na(outcome)) {
-    outcome_column(described$columns, outcome, call)
-    check_outcome_decoded(outcome, exports)
-    samples$outcome <- as_outcome(outcome_column(if (is.character(levels)) described$columns else typed, outcome), levels)
-  }
+  check_outcome_decoded(outcome, exports)
+  columns <- if (is.character(levels)) described$columns else typed
+  labelled <- table_outcome(columns, abundance$ids, outcome, levels, call)
+  samples$outcome <- labelled$outcome
   files <- file_provenance(unique(unlist(lapply(exports, `[[`, "paths"))))
-  abundance_cohort(abundance, samples, typed, bind_provenance(files, described$provenance), call)
+  abundance_cohort(abundance, samples, typed, bind_provenance(files, described$provenance, labelled$provenance), call)
 }
 
-# What one analysis, or a file of factors, holds. `abundance` is as from sheet_abundance(), `listing` from new_listing().
+# What one analysis, or a file of factors, holds. `abundance` is from sheet_abundance(), `listing` from new_listing().
 new_export <- function(file, abundance = NULL, listing = NULL, study = NULL, analysis = NULL, paths = file$path) {
   list(file = file, abundance = abundance, listing = listing, study = study, analysis = analysis, paths = paths)
 }
@@ -83,7 +82,7 @@ workbench_layout <- function(file) {
   if (grepl("^\\s*[[{]\\s*([]{}\"]|$)", top[grepl("\\S", top)][1])) {
     return("json")
   }
-  tags <- "^[\"\\s]*(#METABOLOMICS WORKBENCH|#?SUBJECT_SAMPLE_FACTORS|\\w+_DATA_START)"
+  tags <- "^[\"\\s]*(#METABOLOMICS WORKBENCH|#?SUBJECT_SAMPLE_FACTORS(?!\":)|\\w+_DATA_START)"
   is_mwtab <- function(lines) any(grepl(tags, lines, ignore.case = TRUE, perl = TRUE))
   if (is_mwtab(top) || is_mwtab(text_lines(file, 200))) "mwtab" else "table"
 }
@@ -119,8 +118,9 @@ join_analyses <- function(analyses) {
     c(one$abundance$annotations, list(analysis = rep(one$analysis %||% one$file$name, length(one$abundance$names))))
   })
   dropped <- new_provenance("sample", setdiff(unlist(ids), shared), "dropped", "not in every analysis")
+  values <- do.call(cbind, Map(function(part, ids) part$values[match(shared, ids), part$at, drop = FALSE], parts, ids))
   list(
-    values = do.call(cbind, Map(function(part, ids) part$values[match(shared, ids), , drop = FALSE], parts, ids)),
+    values = values, at = seq_len(ncol(values)),
     ids = parts[[1]]$ids[match(shared, ids[[1]])], names = unlist(lapply(parts, `[[`, "names"), use.names = FALSE),
     annotations = as.list(data.table::rbindlist(annotations, fill = TRUE)),
     provenance = do.call(bind_provenance, c(lapply(parts, `[[`, "provenance"), list(dropped)))
