@@ -24,6 +24,7 @@ core <- new.env()
   module <- Module("core", PACKAGE = pkgname, where = asNamespace(pkgname), mustStart = TRUE)
   core$network <- module$Network
   core$trainer <- module$Trainer
+  core$propagator <- module$Propagator
 }
 
 # `inputs` come from encode_inputs().

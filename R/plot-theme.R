@@ -14,3 +14,47 @@ theme_tfgatenet <- function() {
       legend.position = "bottom"
     )
 }
+
+# Names broken into at most `lines` lines of about `width` characters. The middle of a longer one gives way, since
+# related pathways often differ only at the end.
+wrap_labels <- function(labels, width = 40, lines = 2) {
+  vapply(strwrap(labels, width + 1, simplify = FALSE), function(parts) {
+    if (length(parts) > lines) {
+      parts <- c(parts[seq_len(lines - 1)], paste0("\u2026", parts[length(parts)]))
+    }
+    long <- nchar(parts) > width + 1
+    parts[long] <- paste0(substr(parts[long], 1, width), "\u2026")
+    paste(parts, collapse = "\n")
+  }, "")
+}
+
+layer_titles <- function(layers) {
+  known <- c(
+    tf = "TFs", gene = "Genes", metabolite = "Metabolites", metabolite_pathway = "Metabolites, by pathway",
+    metabolite_structure = "Metabolites, by structure", structure_1 = "Subclasses", structure_2 = "Classes",
+    structure_3 = "Superclasses", gate = "Gates", edge = "Edges", prediction = "Prediction"
+  )
+  unname(ifelse(layers %in% names(known), known[layers], sub("^pathway_", "Pathways ", layers)))
+}
+
+# A y axis with a row for each of `labels`, from the top down, which the data address as row_factor(i). Labels may repeat.
+scale_y_rows <- function(labels, width = 40) {
+  ggplot2::scale_y_discrete(NULL, labels = stats::setNames(wrap_labels(labels, width), seq_along(labels)))
+}
+
+row_factor <- function(row) {
+  factor(row, sort(unique(row), decreasing = TRUE))
+}
+
+scale_fill_signed <- function(name, midpoint = 0) {
+  ggplot2::scale_fill_gradient2(
+    name,
+    low = plot_colours[["blue"]], mid = "grey97", high = plot_colours[["vermillion"]], midpoint = midpoint,
+    n.breaks = 4
+  )
+}
+
+# The colours of up to seven groups; for outcomes, the reference level's comes first.
+group_colours <- function() {
+  unname(plot_colours)
+}

@@ -1,0 +1,96 @@
+# The samples to explain: the `cohort` without those that predict() refuses, their `inputs` and their `probabilities`,
+# samples by seeds.
+explained_samples <- function(fit, new_data, min_coverage, call) {
+  check_fit(fit, call = call)
+  test <- which(fit$cohort$samples$split == "test")
+  cohort <- cohort_to_predict(fit, new_data %||% if (length(test) > 0) fit$cohort[test, ], call)
+  probabilities <- seed_probabilities(fit, cohort, min_coverage, call)
+  kept <- !is.na(probabilities[, 1])
+  cohort <- if (all(kept)) cohort else cohort[kept, ]
+  list(cohort = cohort, inputs = encode_inputs(fit$inputs, cohort), probabilities = probabilities[kept, , drop = FALSE])
+}
+
+background_samples <- function(fit, background, min_coverage, call) {
+  if (is.null(background) || (is.numeric(background) && is.null(dim(background)))) {
+    check_count(background %||% 1, arg = "background", call = call)
+    train <- split_rows(fit$cohort, "train")
+    drawn <- with_own_seed(1, sample.int(length(train), min(background %||% 100, length(train))))
+    # The fit has trained on these, whatever they cover.
+    return(suppressMessages(explained_samples(fit, fit$cohort[train[sort(drawn)], ], 0, call)))
+  }
+  explained_samples(fit, background, min_coverage, call)
+}
+
+# The explained samples, with the core's `propagator` for them, the `places` of its attributions, the fit's named
+# `layers`, and the size and mean probability of the background.
+new_explainer <- function(fit, new_data, background, min_coverage, call, edges = FALSE) {
+  samples <- explained_samples(fit, new_data, min_coverage, call)
+  references <- background_samples(fit, background, min_coverage, call)
+  count <- samples$inputs$samples
+  propagator <- methods::new(
+    core$propagator, core_network(fit$graph, stack_inputs(list(samples$inputs, references$inputs))),
+    seq_len(count), count + seq_len(references$inputs$samples), edges, instruction_sets()[1]
+  )
+  c(samples, list(
+    propagator = propagator, places = propagator$places(), layers = named_layers(fit$graph),
+    references = references$inputs$samples, baseline = mean(references$probabilities)
+  ))
+}
+
+# Several results of encode_inputs() as one, with the samples of each after those of the last.
+stack_inputs <- function(parts) {
+  counts <- vapply(parts, function(part) as.integer(part$samples), 0L)
+  pooled <- function(field) unlist(lapply(parts, `[[`, field))
+  before <- rep(cumsum(counts) - counts, lengths(lapply(parts, `[[`, "sample")))
+  list(
+    samples = sum(counts), sample = pooled("sample") + before, feature = pooled("feature"),
+    channel = pooled("channel"), value = pooled("value")
+  )
+}
+
+# Calls `use(weights, threads)` on a few seeds at a time, because unpacked weights are large.
+in_rounds <- function(weights, use) {
+  threads <- default_threads()
+  seeds <- max(threads, 2e8 %/% sum(lengths(weights[[1]])))
+  lapply(unname(split(weights, (seq_along(weights) - 1) %/% seeds)), function(round) {
+    use(lapply(round, lapply, unpack_weights), threads)
+  })
+}
+
+# Samples by `places`: the mean over the seeds.
+attributions_by_sample <- function(explainer, weights, places) {
+  total <- NULL
+  in_rounds(weights, function(round, threads) {
+    part <- explainer$propagator$by_sample(round, places, threads) * (length(round) / length(weights))
+    total <<- if (is.null(total)) part else total + part
+    NULL
+  })
+  total
+}
+
+# The `mean` over the samples and the mean `magnitude`, each places by seeds.
+attributions_by_seed <- function(explainer, weights) {
+  do.call(Map, c(list(cbind), in_rounds(weights, explainer$propagator$by_replicate)))
+}
+
+# For each seed, the activations or the gates of a block, samples by units.
+unit_values <- function(fit, network, block, gates = FALSE) {
+  lapply(fit$weights, function(weights) {
+    network$unit_values(lapply(weights, unpack_weights), match(block, names(fit$graph$blocks)), gates, instruction_sets()[1])
+  })
+}
+
+mean_of <- function(matrices) {
+  Reduce(`+`, matrices) / length(matrices)
+}
+
+# Whether each sample has the fit's second level; NA for any other outcome.
+is_second_level <- function(cohort, fit) {
+  match(as.character(cohort$samples$outcome), fit$levels) == 2
+}
+
+check_both_classes <- function(positive, fit, call) {
+  if (length(unique(positive[!is.na(positive)])) < 2) {
+    cli::cli_abort("The samples must include both outcomes, {.val {fit$levels}}.", call = call)
+  }
+}

@@ -1,0 +1,72 @@
+#' Does the model need the features that it ranks highest?
+#'
+#' Masks the `k` most important features, the `k` least important, or `k` at random, and scores the fit again with no
+#' retraining. A masked gene is unaltered in every channel, and a masked metabolite is at its training mean.
+#'
+#' @inheritParams shap_values
+#' @param k The numbers of features to mask. Those above the model's number of features are left out.
+#' @param importance A table from [node_importance()], whose gene or metabolite layer gives the ranking. By default
+#'   features are ranked by the mean absolute [SHAP value][shap_values] of their inputs, summed over the channels. No
+#'   label of `new_data` enters that.
+#' @param draws The number of random orders.
+#' @param seed Decides those orders.
+#' @return A tibble for [autoplot()][autoplot.tfgatenet_faithfulness]: `masked` (`"top"`, `"bottom"` or `"random"`), `k`
+#'   from 0, and `auroc`. For random features that is the mean of the draws, and `conf_low` to `conf_high` holds the
+#'   middle 95% of them.
+#' @examples
+#' faithfulness(fit(example_cohort(), seeds = 1:2), k = c(5, 20))
+#' @export
+faithfulness <- function(fit, new_data = NULL, k = c(1, 2, 5, 10, 20, 50, 100), importance = NULL, draws = 20,
+                         seed = 1, background = 100, min_coverage = 0.5) {
+  call <- environment()
+  check_counts(k, min = 0)
+  check_count(draws, max = 1e4)
+  check_seed(seed)
+  explainer <- new_explainer(fit, new_data, background, min_coverage, call)
+  positive <- is_second_level(explainer$cohort, fit)
+  check_both_classes(positive, fit, call)
+  ranked <- order(-feature_scores(fit, explainer, importance, call))
+  k <- sort(unique(as.integer(c(0, k[k <= length(ranked)]))))
+  curve <- function(order) masked_auroc(fit, explainer$inputs, positive, lapply(k, utils::head, x = order))
+  orders <- with_own_seed(seed, lapply(seq_len(draws), function(i) sample.int(length(ranked))))
+  random <- do.call(cbind, lapply(orders, curve))
+  limit <- function(share) c(rep(NA, 2 * length(k)), apply(random, 1, stats::quantile, share, names = FALSE))
+  tibble::new_tibble(list(
+    masked = rep(c("top", "bottom", "random"), each = length(k)), k = rep(k, 3),
+    auroc = c(curve(ranked), curve(rev(ranked)), rowMeans(random)), conf_low = limit(0.025), conf_high = limit(0.975)
+  ), class = "tfgatenet_faithfulness")
+}
+
+check_counts <- function(x, min, arg = rlang::caller_arg(x), call = caller_env()) {
+  if (!is.numeric(x) || length(x) == 0 || !rlang::is_integerish(x, finite = TRUE) || any(x < min)) {
+    cli::cli_abort("{.arg {arg}} must be whole numbers from {min}.", call = call)
+  }
+}
+
+feature_scores <- function(fit, explainer, importance, call) {
+  if (is.null(importance)) {
+    shap <- attributions_by_sample(explainer, fit$weights, input_places(fit, explainer))
+    return(colMeans(abs(sum_channels(shap, length(fit$inputs$channels)))))
+  }
+  check_class(importance, "tfgatenet_importance", "from {.fn node_importance}", call = call)
+  own <- importance[importance$layer == feature_layer(fit), ]
+  at <- match(fit$inputs$features, own$node)
+  if (anyNA(at)) {
+    cli::cli_abort("{.arg importance} lacks the fit's features {.val {first_few(fit$inputs$features[is.na(at)])}}.",
+      call = call
+    )
+  }
+  own$importance[at]
+}
+
+# For each of `masks`, a set of features. One network holds all the masked copies of the samples.
+masked_auroc <- function(fit, inputs, positive, masks) {
+  copies <- lapply(masks, function(mask) {
+    c(inputs["samples"], lapply(inputs[c("sample", "feature", "channel", "value")], `[`, !inputs$feature %in% mask))
+  })
+  network <- core_network(fit$graph, stack_inputs(copies))
+  by_seed <- in_rounds(fit$weights, function(round, threads) network$predict(round, instruction_sets()[1], threads))
+  probability <- calibrated(rowMeans(do.call(cbind, by_seed)), fit)
+  known <- !is.na(positive)
+  apply(matrix(probability, inputs$samples), 2, function(p) point_metrics(p[known], positive[known])[["auroc"]])
+}

@@ -1,0 +1,125 @@
+#' How attribution flows from the inputs to the prediction
+#'
+#' The [SHAP value][shap_values] that travels along each edge of the priors: from TFs to genes, from genes or
+#' metabolites to pathways and classes, and on up. What leaves a unit by any other way, through its layer's head or
+#' through dense layers, is an edge to `"prediction"`. So the flows into a hidden unit add up to those out of it, and
+#' the flows into the prediction to the prediction less the baseline, before any calibration.
+#'
+#' @inheritParams shap_values
+#' @param sample The name of one sample of `new_data`, or of the fit's cohort. By default all are averaged.
+#' @param x A flow.
+#' @param type `"edges"`, or `"genes"` for a genomic fit.
+#' @return An object for [autoplot()][autoplot.tfgatenet_flow]. Its `tidy()` gives, largest first:
+#' * `"edges"`: `from_layer`, `from`, `from_label`, the same for `to`, and `branch`; `flow`, the mean over samples and
+#'   seeds towards the second level; and `magnitude`, the mean of its absolute value.
+#' * `"genes"`: `gene` and its `importance`, and for each `channel` and `outcome` the `frequency` of the alteration among
+#'   the `samples` in which it was measured. With `sample`, the frequencies are those of the cohort that it is from.
+#' @examples
+#' model <- fit(example_cohort(), seeds = 1:2)
+#' flow <- attribution_flow(model)
+#' tidy(flow)
+#' tidy(flow, "genes")
+#' attribution_flow(model, sample = "S1-0001")
+#' @export
+attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 100, min_coverage = 0.5) {
+  check_fit(fit)
+  whole <- NULL
+  if (!is.null(sample)) {
+    check_string(sample)
+    whole <- cohort_to_predict(fit, new_data)
+    new_data <- whole[sample, ]
+  }
+  explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), edges = TRUE)
+  summary <- lapply(attributions_by_seed(explainer, fit$weights), rowMeans)
+  edges <- flow_edges(explainer, fit$graph)
+  edges <- tibble::tibble(
+    edges[names(edges) != "place"],
+    flow = summary$mean[edges$place], magnitude = summary$magnitude[edges$place]
+  )
+  layers <- Filter(function(layer) layer$part != "entering", explainer$layers)
+  genes <- if (fit$inputs$kind == "genomic") {
+    importance <- summary$magnitude[layer_places(layers[[feature_layer(fit)]], explainer$places)]
+    gene_frequencies(fit, whole %||% explainer$cohort, importance)
+  }
+  structure(list(
+    edges = edges[order(-edges$magnitude), ], genes = genes, layers = names(layers), features = feature_layer(fit),
+    samples = rownames(explainer$cohort), level = fit$levels[2]
+  ), class = "tfgatenet_flow")
+}
+
+# Every edge, with the `place` of its attribution.
+flow_edges <- function(explainer, graph) {
+  layers <- explainer$layers
+  prediction <- list(name = "prediction", nodes = "prediction", labels = "Prediction")
+  edges <- function(below, from, above, to, place) {
+    tibble::tibble(
+      from_layer = below$name, from = below$nodes[from], from_label = below$labels[!!from],
+      to_layer = above$name, to = above$nodes[to], to_label = above$labels[!!to],
+      branch = above$branch %||% below$branch, place = place
+    )
+  }
+  do.call(rbind, lapply(unname(Filter(function(layer) layer$part == "units", layers)), function(layer) {
+    prior <- layer_edges(layer, layers, graph)
+    rbind(
+      if (length(prior$to) > 0) {
+        edges(layers[[layer$below]], prior$from, layer, prior$to, explainer$places[[layer$linear]]$edges)
+      },
+      if (has_other_exit(graph$blocks[[layer$block]], graph)) {
+        edges(layer, layer$index, prediction, 1, explainer$places[[layer$block]]$direct)
+      }
+    )
+  }))
+}
+
+# Does anything but a masked block read this one?
+has_other_exit <- function(block, graph) {
+  reads <- function(other) block$name %in% other$inputs && other$kind != "masked"
+  block$head_weight > 0 || any(vapply(graph$blocks, reads, TRUE))
+}
+
+gene_frequencies <- function(fit, cohort, importance) {
+  ranked <- order(-importance)
+  column <- match(ranked, align_genes(colnames(cohort), fit$inputs))
+  groups <- split(seq_len(nrow(cohort)), addNA(cohort$samples$outcome, ifany = TRUE), drop = TRUE)
+  table <- do.call(rbind, lapply(unname(groups), function(rows) {
+    do.call(rbind, lapply(intersect(fit$inputs$channels, names(cohort$channels)), function(channel) {
+      counts <- alteration_counts(cohort$channels[[channel]], rows, colnames(cohort))
+      tibble::tibble(
+        gene = fit$inputs$features[ranked], importance = importance[ranked], channel = channel,
+        outcome = cohort$samples$outcome[rows[1]], samples = counts$measured[column],
+        frequency = ifelse(.data$samples > 0, counts$altered[column] / .data$samples, NA_real_)
+      )
+    }))
+  }))
+  table[order(match(table$gene, table$gene)), ]
+}
+
+# For each gene, in how many of the samples `rows` it is `altered`, and in how many it was `measured`.
+alteration_counts <- function(channel, rows, genes) {
+  covered <- panel_coverage(channel, genes)
+  expected <- covered[cbind(channel$feature, channel$panel[channel$sample])]
+  known <- !is.na(channel$value)
+  chosen <- channel$sample %in% rows
+  count <- function(cells) tabulate(channel$feature[chosen & cells], length(genes))
+  on_panel <- as.integer(covered %*% tabulate(channel$panel[rows], ncol(covered)))
+  list(altered = count(known), measured = on_panel - count(expected & !known) + count(known & !expected))
+}
+
+#' @rdname attribution_flow
+#' @export
+tidy.tfgatenet_flow <- function(x, type = c("edges", "genes"), ...) {
+  rlang::check_dots_empty()
+  x[[rlang::arg_match(type)]] %||% cli::cli_abort("Only a genomic fit has genes.")
+}
+
+#' @export
+print.tfgatenet_flow <- function(x, ...) {
+  cli::cat_line(paste("<attribution flow>", flow_subject(x)))
+  print(x$edges[c("from_layer", "from_label", "to_label", "flow", "magnitude")], ...)
+  invisible(x)
+}
+
+flow_subject <- function(flow) {
+  subject <- if (length(flow$samples) == 1) flow$samples else paste(length(flow$samples), "samples")
+  sprintf("Probability of %s, %s", flow$level, subject)
+}

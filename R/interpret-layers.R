@@ -1,0 +1,92 @@
+# The layers of a graph whose units have names, from the bottom up. Each has its `name`, `nodes` and `labels`; the
+# `block` and `part` of the core's attributions that hold them, at `index`; and its `branch`, if the graph has several.
+# A layer above another has that one's name as `below`, and the block of the edges between them as `linear`.
+named_layers <- function(graph) {
+  blocks <- graph$blocks
+  normalised <- unlist(lapply(blocks, function(block) if (block$kind == "normalise") block$inputs))
+  named <- Filter(function(block) !is_numbered(block) && !block$name %in% normalised, blocks)
+  layers <- lapply(named, function(block) {
+    linear <- if (block$kind == "normalise") blocks[[block$inputs]] else block
+    joined <- length(linear$inputs) == 1 && linear$inputs %in% names(named)
+    new_layer(block$name, block, "units", below = if (joined) linear$inputs, linear = if (joined) linear$name)
+  })
+  for (block in Filter(function(block) block$kind == "genes" && length(block$from) > 0, blocks)) {
+    layers[[block$name]][c("below", "linear")] <- list("tf", block$name)
+    layers <- c(list(tf = new_layer("tf", block, "cues", unique(block$from))), layers)
+  }
+  with_branches(layers, blocks)
+}
+
+is_numbered <- function(block) {
+  length(block$inputs) > 0 && identical(block$units, numbered_units(length(block$units)))
+}
+
+new_layer <- function(name, block, part, index = seq_along(block$units), below = NULL, linear = NULL) {
+  list(
+    name = name, nodes = block$units[index], labels = block$labels[index], block = block$name, part = part,
+    index = index, below = below, linear = linear, branch = NA_character_
+  )
+}
+
+layers_above <- function(layer, layers) {
+  Filter(function(other) identical(other$below, layer$name), layers)
+}
+
+# Where features feed several branches, each branch gains a layer for what the features send into it.
+with_branches <- function(layers, blocks) {
+  for (layer in layers) {
+    above <- layers_above(layer, layers)
+    forks <- length(above) > 1 && blocks[[layer$block]]$kind == "features"
+    for (upper in above) {
+      branch <- if (forks) sub("_[0-9]+$", "", upper$name) else layers[[layer$name]]$branch
+      layers[[upper$name]]$branch <- branch
+      if (forks) {
+        name <- paste(layer$name, branch, sep = "_")
+        layers[[name]] <- utils::modifyList(layer, list(
+          name = name, block = upper$linear, part = "entering", branch = branch, into = upper$name
+        ))
+      }
+    }
+  }
+  layers
+}
+
+layer_places <- function(layer, places) {
+  places[[layer$block]][[layer$part]][layer$index]
+}
+
+# The prior's edges into a layer, `from` the nodes of the layer below `to` its own. A dense layer has none.
+layer_edges <- function(layer, layers, graph) {
+  if (is.null(layer$linear)) {
+    return(list(from = integer(), to = integer()))
+  }
+  block <- graph$blocks[[layer$linear]]
+  list(from = match(block$from, layers[[layer$below]]$index), to = block$to)
+}
+
+# One row a node, layer after layer.
+node_table <- function(layers) {
+  each <- function(field) unlist(lapply(layers, `[[`, field), use.names = FALSE)
+  sizes <- lengths(lapply(layers, `[[`, "nodes"))
+  tibble::tibble(
+    layer = rep(each("name"), sizes), branch = rep(each("branch"), sizes), node = each("nodes"), label = each("labels")
+  )
+}
+
+# The layer of the features themselves.
+feature_layer <- function(fit) {
+  fit$graph$blocks[[1]]$name
+}
+
+check_layers <- function(x, known, arg = rlang::caller_arg(x), call = caller_env()) {
+  if (!is.character(x) || length(x) == 0 || !all(x %in% known)) {
+    cli::cli_abort("{.arg {arg}} must be among {.or {.val {known}}}.", call = call)
+  }
+}
+
+# The rows of the matrix `x` summed by `group`, a number from 1 to `groups`.
+sum_rows_by <- function(x, group, groups) {
+  result <- matrix(0, groups, ncol(x))
+  result[sort(unique(group)), ] <- rowsum(x, group)
+  result
+}

@@ -1,0 +1,62 @@
+# `score(fit)` for fits of the same graph to shuffled labels: nodes by shuffles.
+shuffled_scores <- function(fit, score, shuffles, seed, control, call) {
+  check_run(fit$seeds, control, call)
+  model <- new_model("same_graph", fit$name, fit$inputs$kind, fit$settings, built = unclass(fit)[c("graph", "inputs")])
+  jobs <- with_own_seed(seed, lapply(seq_len(shuffles), function(i) {
+    new_job(with_shuffled_labels(fit$cohort), model, fit$seeds, design = "shuffled")
+  }))
+  results <- run_jobs(jobs, function(fit, job, memo) score(fit), control, call = call)
+  for (result in results) {
+    if (!is.null(result$condition) || length(result$errors) > 0) {
+      cli::cli_abort(
+        c("A fit to shuffled labels failed.", x = if (length(result$errors) > 0) "{result$errors[[1]]}"),
+        parent = result$condition, call = call
+      )
+    }
+  }
+  do.call(cbind, lapply(results, `[[`, "value"))
+}
+
+#' @export
+build_network.tfgatenet_same_graph <- function(model, cohort, train, call) {
+  model$built
+}
+
+# Patients swap their labels with others who have as many samples, so that a patient's samples stay as alike as they were.
+with_shuffled_labels <- function(cohort) {
+  for (part in c("train", "validation")) {
+    rows <- split_rows(cohort, part)
+    patient <- match(cohort$samples$patient[rows], unique(cohort$samples$patient[rows]))
+    size <- tabulate(patient)[patient]
+    donors <- rows[order(size, sample.int(max(patient))[patient])]
+    cohort$samples$outcome[rows[order(size, patient)]] <- cohort$samples$outcome[donors]
+  }
+  cohort
+}
+
+correct_importance <- function(table, shuffled) {
+  table[c("expected", "p_value", "q_value")] <- NA_real_
+  for (rows in split(seq_len(nrow(table)), table$layer)) {
+    # How long a fit trained sets the size of all its importances, so fits are compared by their shares.
+    scores <- cbind(table$importance[rows], shuffled[rows, , drop = FALSE])
+    shares <- scores / rep(pmax(colSums(scores), .Machine$double.xmin), each = length(rows))
+    table$expected[rows] <- rowMeans(shares[, -1, drop = FALSE]) * sum(scores[, 1])
+    table$p_value[rows] <- pooled_p_values(shares)
+    table$q_value[rows] <- stats::p.adjust(table$p_value[rows], "BH")
+  }
+  for (column in c("importance", "conf_low", "conf_high")) {
+    table[[column]] <- table[[column]] - table$expected
+  }
+  table
+}
+
+# For the first column of `shares`, nodes by fits. Every fit is treated alike, so with no signal the first is as likely
+# as any other to hold the largest statistic.
+pooled_p_values <- function(shares) {
+  others <- ncol(shares) - 1
+  centre <- (rowSums(shares) - shares) / others
+  spread <- sqrt(pmax((rowSums(shares^2) - shares^2) / others - centre^2, 0))
+  # A node that hardly varies would otherwise stand out by a trifle.
+  excess <- (shares - centre) / (spread + mean(spread) + .Machine$double.eps)
+  rank(-excess, ties.method = "max")[seq_len(nrow(shares))] / length(excess)
+}
