@@ -11,8 +11,8 @@ feature_note_names <- c(
   "idx", "index", "formula", "adduct", "units", "lod", "loq"
 )
 
-# The columns `at` of a sheet whose rows are the samples `ids`: `values`, the `ids` and `names` as written, the
-# features' `annotations`, and the `provenance` of text that was read as NA.
+# The columns `at` of a sheet whose rows are the samples `ids`: the `ids` and `names` as written, the features'
+# `annotations`, and the `provenance` of text that was read as NA. To spare a copy, `values` keeps the other columns.
 sheet_abundance <- function(sheet, at, ids, annotations = list()) {
   file <- sheet$file
   if (length(ids) == 0 || length(at) == 0) {
@@ -32,11 +32,9 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
     ))
   }
   numbers <- sheet[c("value", "shape")]
-  if (!identical(at, seq_along(sheet$names))) {
-    numbers <- lapply(numbers, function(cells) cells[, at, drop = FALSE])
-  }
+  numbers$shape[, -at] <- as.raw(0)
   list(
-    values = settle_decimals(numbers, file, sheet$delimiter), shapes = count_shapes(numbers$shape) > 0,
+    values = settle_decimals(numbers, file, sheet$delimiter), at = at, shapes = count_shapes(numbers$shape) > 0,
     ids = ids, names = sheet$names[at], annotations = lapply(annotations, `[`, at),
     provenance = new_provenance(
       "record", ids[words$row], "changed", sprintf("text \"%s\" read as NA", words$text),
@@ -48,8 +46,8 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
 check_sample_ids <- function(ids, sheet) {
   blank <- which(is.na(ids) | ids == "")[1]
   if (!is.na(blank)) {
-    where <- if (is.na(sheet$line[blank])) paste("for sample number", blank) else paste("on line", sheet$line[blank])
-    abort_file(sheet$file, "has no sample id {where}.")
+    where <- if (is.na(sheet$line[blank])) "for sample number {blank}." else "on line {sheet$line[blank]}."
+    abort_file(sheet$file, paste("has no sample id", where))
   }
   check_decoded(ids, sheet$file, "a sample id")
 }
@@ -111,8 +109,8 @@ free_names <- function(names, taken) {
   make.unique(c(taken, mend_text(as.character(names))))[-seq_along(taken)]
 }
 
-# The text of a clinical column as clinical_values() types it, under the decimal mark of the measurements, whose `shapes`
-# are given.
+# The text of a clinical column as clinical_values() types it, under the decimal mark of the measurements, whose
+# `shapes` are given.
 as_clinical <- function(x, delimiter = "\t", shapes = FALSE) {
   # Beside "+", as for a receptor's status, "-" is a result.
   if (!is.character(x) || all(c("+", "-") %in% x)) {
@@ -132,11 +130,12 @@ abundance_cohort <- function(abundance, samples, clinical, provenance, call) {
   patient <- as_id(samples[["patient"]] %||% abundance$ids)
   patient <- ifelse(is_missing_label(patient), abundance$ids, patient)
   samples$patient <- patient[match(abundance$ids, abundance$ids)]
+  columns <- positions_in(abundance$at, ncol(abundance$values))
   renamed <- function(item, new, old) new_provenance(item, new[new != old], "changed", "repeated name given a suffix")
   new_cohort(
     c(list(sample = ids), samples, stats::setNames(clinical, free_names(names(clinical), sample_columns))),
     c(list(feature = features), abundance$annotations),
-    list(abundance = matrix_channel(abundance$values, panel = new_panel(features))),
+    list(abundance = matrix_channel(abundance$values, columns = columns, panel = new_panel(features))),
     bind_provenance(
       provenance, abundance$provenance,
       renamed("sample", ids, abundance$ids), renamed("feature", features, abundance$names)
