@@ -83,7 +83,7 @@ score_table <- function(x, what) {
 
 print_table <- function(title, table) {
   cli::cat_line(c("", title))
-  print(as.data.frame(table), digits = 3, row.names = FALSE, right = FALSE)
+  print(as.data.frame(table), digits = 3, row.names = FALSE, right = FALSE, width = 120)
 }
 
 print_means <- function(x) {

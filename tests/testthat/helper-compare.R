@@ -1,0 +1,37 @@
+skip_without_baseline <- function(kind) {
+  for (package in baseline_model(kind)$packages) testthat::skip_if_not_installed(package)
+}
+
+quick_benchmark <- function(cohort = example_cohort(), ..., seeds = 1:2, control = fit_control(epochs = 3)) {
+  testthat::skip_if_not_installed("Matrix")
+  models <- list(network = tf_gatenet(), plain = tf_gatenet(gate = FALSE), burden = baseline_model("burden"))
+  suppressMessages(benchmark_models(cohort, models, seeds = seeds, control = control, resamples = 50, ...))
+}
+
+estimate_of <- function(table, metric) {
+  table$estimate[table$metric == metric]
+}
+
+# Two models' predictions for `patients` with `copies` similar samples each. The models are equally good.
+null_pair <- function(patients, copies = 1, digits = 8) {
+  patient <- rep(seq_len(patients), copies)
+  label <- rep_len(0:1, patients)[patient]
+  shared <- 1.2 * label + stats::rnorm(patients)[patient]
+  predict <- function() round(stats::plogis(shared + stats::rnorm(patients)[patient] + 0.2 * stats::rnorm(label)), digits)
+  tibble::tibble(
+    round = 1L, sample = as.character(seq_along(label)), patient = patient, label = label, probability = predict(),
+    probability_reference = predict()
+  )
+}
+
+# The cohort with other values and labels in these rows.
+with_changed_rows <- function(cohort, rows, labels = TRUE) {
+  matrices <- lapply(channel_matrices(cohort), function(x) {
+    x[rows, ] <- if (cohort$kind == "genomic") x[rows, rev(seq_len(ncol(x)))] else 1.5 * x[rev(rows), ]
+    x
+  })
+  if (labels) {
+    cohort$samples$outcome[rows] <- rev(cohort$samples$outcome[rows])
+  }
+  with_matrices(cohort, matrices)
+}

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Runs the R tests on conda-forge's current R, with the optional packages that an older R cannot have. A skip is a
+# failure, except for Bioconductor's packages, which conda-forge does not carry and `make test` covers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+packages=(
+  base callr cli curl data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
+  rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown
+)
+bin=$(tools/conda-env.sh r-full "${packages[@]/#/r-}" zlib)
+work=$PWD/build/test-full
+mkdir -p "$work/library"
+
+# Packages and objects that another R built would not load in this one.
+export R_LIBS=$work/library R_LIBS_USER=$work/library R_LIBS_SITE=$work/library PATH=$bin:$PATH
+MAKEFLAGS=-j$(getconf _NPROCESSORS_ONLN)
+export MAKEFLAGS
+Rscript tools/install-dependencies.R test
+(cd "$work" && rm -f ./*.tar.gz && R CMD build --no-build-vignettes --no-manual ../.. && R CMD INSTALL ./*.tar.gz)
+
+TFGATENET_NO_SKIP=true TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors' \
+  Rscript tools/run-tests.R "$@"
