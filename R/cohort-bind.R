@@ -31,7 +31,7 @@ bind_cohorts <- function(...) {
   if (any(repeated)) {
     cli::cli_inform(c(i = "Dropped {sum(repeated)} sample{?s} that an earlier cohort has; see {.fn provenance}."))
   }
-  names <- intersect(c(genomic_channels, "abundance"), unlist(lapply(cohorts, function(x) names(x$channels))))
+  names <- in_channel_order(unlist(lapply(cohorts, function(x) names(x$channels))))
   channels <- lapply(stats::setNames(nm = names), function(name) {
     stacked <- stack_channels(cohorts, name, features$feature)
     if (any(repeated)) subset_channel(stacked, which(!repeated), seq_len(nrow(features)), features$feature) else stacked

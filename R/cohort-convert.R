@@ -65,7 +65,7 @@ as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exo
   table <- join_samples(ids, samples)
   values <- outcome_values(outcome, table) %||% table[["outcome"]] %||% rep(NA, length(ids))
   table$outcome <- as_outcome(values, levels)
-  new_cohort(table, list(feature = features), channels[intersect(c(genomic_channels, "abundance"), names(x))])
+  new_cohort(table, list(feature = features), channels[in_channel_order(names(x))])
 }
 
 #' @rdname as_cohort
@@ -102,11 +102,17 @@ is_matrix <- function(x) {
   is.matrix(x) || inherits(x, "Matrix")
 }
 
+in_channel_order <- function(names) {
+  union(intersect(genomic_channels, names), sort(names, method = "radix"))
+}
+
 check_channel_names <- function(names, call = caller_env()) {
-  genomic <- length(names) > 0 && all(names %in% genomic_channels) && !anyDuplicated(names)
-  if (!genomic && !identical(names, "abundance")) {
+  genomic <- length(names) > 0 && !any(names %in% c("", NA, "abundance")) && !anyDuplicated(names)
+  # "mutations" or "Deletion" would otherwise pass for a channel of measurements.
+  misspelt <- sub("s$", "", tolower(setdiff(names, genomic_channels))) %in% genomic_channels
+  if ((!genomic || any(misspelt)) && !identical(names, "abundance")) {
     cli::cli_abort(
-      "The matrices must be named {.val {genomic_channels}} (any of them, each once), or {.val abundance} alone.",
+      "Name the matrices, each once: {.val {genomic_channels}} and any others for genes, or {.val abundance} alone.",
       call = call
     )
   }

@@ -58,7 +58,7 @@
 benchmark_models <- function(cohort, models = NULL, seeds = 1:10, folds = NULL, repeats = 1, external = NULL,
                              reference = NULL, control = fit_control(),
                              BPPARAM = NULL, # nolint: object_name_linter.
-                             checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1) {
+                             checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1, covariates = NULL) {
   call <- environment()
   check_cohort(cohort)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
@@ -68,6 +68,7 @@ benchmark_models <- function(cohort, models = NULL, seeds = 1:10, folds = NULL, 
   reference <- reference %||% names(models)[1]
   rlang::arg_match(reference, names(models))
   plan <- new_plan(cohort, folds, repeats, external, seed, call)
+  models <- lapply(models, with_covariates, covariates, plan$cohort, call)
   scores <- score_runs(run_plan(plan, models, run, call), plan, conf_level, resamples, seed)
   scores$reference <- reference
   scores$differences <- difference_table(scores, reference, resamples, seed)

@@ -27,7 +27,12 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   check_count(bins, min = 2, max = 1000)
   raw <- fit
   raw$calibration <- NULL
-  learned <- scored_samples(raw, calibration_samples(fit, cohort, environment()), keep_seen = TRUE)
+  learned <- if (is.null(cohort) && isTRUE(fit$settings[["rotate_validation"]])) {
+    held_out_samples(raw, environment())
+  } else {
+    # Recalibrating on a cohort is the remedy for its other burden.
+    scored_samples(raw, calibration_samples(fit, cohort, environment()), keep_seen = TRUE, check_burden = FALSE)
+  }
   if (length(unique(learned$label)) < 2) {
     cli::cli_abort("Calibration needs samples of both classes.")
   }
@@ -50,6 +55,14 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   fit$calibrated_on <- learned$samples[c("sample", "patient")]
   class(fit) <- union("tfgatenet_calibrated", class(fit))
   seal_fit(fit)
+}
+
+# The training and validation samples, each as predicted by the seeds that held it out.
+held_out_samples <- function(fit, call) {
+  cohort <- fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
+  probabilities <- suppressMessages(seed_probabilities(fit, cohort, 0, call))
+  probabilities[!vapply(fit$seeds, validation_fold, logical(nrow(cohort)), samples = cohort$samples)] <- NA
+  as_scored(fit, cohort$samples, cbind(rowMeans(probabilities, na.rm = TRUE)))
 }
 
 calibration_samples <- function(fit, cohort, call) {

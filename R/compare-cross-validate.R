@@ -24,7 +24,7 @@
 cross_validate <- function(cohort, model = NULL, folds = 5, repeats = 1, external = NULL, seeds = 1:5,
                            control = fit_control(),
                            BPPARAM = NULL, # nolint: object_name_linter.
-                           checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1) {
+                           checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1, covariates = NULL) {
   call <- environment()
   check_cohort(cohort)
   models <- one_model(model, cohort, call)
@@ -32,6 +32,7 @@ cross_validate <- function(cohort, model = NULL, folds = 5, repeats = 1, externa
   check_number(conf_level, 0, 1)
   check_count(resamples, min = 0, max = 1e6)
   plan <- new_plan(cohort, folds %||% NA, repeats, external, seed, call)
+  models <- lapply(models, with_covariates, covariates, plan$cohort, call)
   scores <- score_runs(run_plan(plan, models, run, call), plan, conf_level, resamples, seed)
   structure(scores, class = "tfgatenet_cross_validation")
 }

@@ -34,7 +34,7 @@
 #' @export
 assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, threshold = 0.5, conf_level = 0.95,
                    resamples = 2000, seed = 1, min_coverage = 0.5, calibration = !is.null(cohort),
-                   source = if (!is.null(cohort)) "study") {
+                   source = if (!is.null(cohort)) "study", check_burden = TRUE) {
   check_any_fit(fit)
   check_flag(by_seed)
   check_flag(keep_seen)
@@ -43,7 +43,7 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   check_number(conf_level, 0, 1)
   check_count(resamples, min = 0, max = 1e6)
   check_seed(seed)
-  scored <- scored_samples(fit, cohort, keep_seen, min_coverage)
+  scored <- scored_samples(fit, cohort, keep_seen, min_coverage, check_burden)
   patients <- match(scored$patient, unique(scored$patient))
   sources <- if (!is.null(source)) sample_column(scored$samples, source)
   resample <- function(probability, rows = TRUE) {
@@ -102,7 +102,8 @@ summarise_resamples <- function(metrics, conf_level) {
 }
 
 # The `samples` to score, with their `patient`, 0/1 `label`, the fit's `probability`, and `probabilities` by seed.
-scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, call = caller_env()) {
+scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, check_burden = TRUE,
+                           call = caller_env()) {
   if (is.null(cohort)) {
     rows <- split_rows(fit$cohort, "test")
     if (length(rows) == 0) {
@@ -113,7 +114,7 @@ scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, c
     cohort <- cohort_to_predict(fit, cohort, call)
     cohort <- cohort[rows_to_score(fit$cohort, cohort, keep_seen, call, fit[["calibrated_on"]]), ]
   }
-  as_scored(fit, cohort$samples, seed_probabilities(fit, cohort, min_coverage, call))
+  as_scored(fit, cohort$samples, seed_probabilities(fit, cohort, min_coverage, call, check_burden))
 }
 
 as_scored <- function(fit, samples, probabilities) {

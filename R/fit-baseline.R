@@ -9,9 +9,10 @@ baseline_matrix <- function(encoded, columns) {
       x = as.double(encoded$value[used]), dims = c(encoded$samples, length(wanted))
     )
   }
-  burden <- as_matrix(match(key(0, encoded$channel), wanted))
-  burden@x <- log1p(burden@x)
-  x <- as_matrix(match(key(encoded$feature, encoded$channel), wanted)) + burden
+  x <- as_matrix(match(key(encoded$feature, encoded$channel), wanted))
+  for (column in which(columns$feature == 0)) {
+    x[, column] <- data.table::fcoalesce(encoded$burden[, columns$channel[column]], 0)
+  }
   x@x <- as_float(x@x)
   x
 }
@@ -29,6 +30,7 @@ train_baseline <- function(x, columns, replicate, control) {
     elastic_net = learn_elastic_net,
     svm = learn_svm,
     burden = learn_plain_logistic,
+    clinical = learn_ridge,
     tree = learn_tree,
     forest = learn_forest,
     xgboost = learn_boosted_trees,
@@ -61,11 +63,12 @@ baseline_probabilities <- function(fit, encoded) {
 tidy.tfgatenet_baseline_fit <- function(x, ...) {
   check_any_fit(x)
   columns <- x$columns
+  names <- c("(burden)", x$inputs$features, unlist(lapply(x$inputs$terms, term_column_names)))
   do.call(rbind, Map(function(seed, learner) {
     linear <- is.null(learner$nodes)
     tibble::tibble(
       seed = seed,
-      feature = c(if (linear) "(intercept)", c("(burden)", x$inputs$features)[columns$feature + 1]),
+      feature = c(if (linear) "(intercept)", names[columns$feature + 1]),
       channel = c(if (linear) NA, x$inputs$channels[columns$channel]),
       estimate = if (linear) {
         c(learner$intercept, learner$coefficients)

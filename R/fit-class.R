@@ -23,6 +23,9 @@ fit_from_replicates <- function(job, design, seeds, trained) {
   epochs <- lengths(lapply(histories, `[[`, 1))
   parts <- list(
     graph = design$graph,
+    burden_profile = if (!is.null(design$encoded$burden)) {
+      burden_profile(design$encoded$burden, cohort$samples$outcome[design$rows])
+    },
     # For each seed, the tensors by name, as little-endian 32-bit floats.
     weights = lapply(trained, `[[`, "weights"),
     best_epoch = vapply(trained, `[[`, 0L, "best_epoch"),

@@ -10,7 +10,9 @@ encode_genes <- function(inputs, cohort) {
   gene_of <- align_genes(colnames(cohort), inputs)
   channels <- lapply(seq_along(inputs$channels), function(k) {
     channel <- cohort$channels[[inputs$channels[k]]]
-    if (!is.null(channel)) encode_gene_channel(channel, k, gene_of, inputs)
+    if (!is.null(channel)) {
+      encode_gene_channel(standardised_channel(channel, inputs$channels[k], inputs, cohort, gene_of), k, gene_of, inputs)
+    }
   })
   pooled <- function(field) unlist(lapply(channels, `[[`, field))
   covered <- Reduce(`+`, lapply(channels, function(channel) channel$covered %||% 0), numeric(nrow(cohort)))
@@ -18,8 +20,45 @@ encode_genes <- function(inputs, cohort) {
   foreign_names <- all(is.na(gene_of)) && ncol(cohort) >= 200
   list(
     samples = nrow(cohort), sample = pooled("sample"), feature = pooled("feature"), channel = pooled("channel"),
-    value = pooled("value"), coverage = covered / sum(inputs$measured) * !foreign_names
+    value = pooled("value"), coverage = covered / sum(inputs$measured) * !foreign_names,
+    burden = log_burden(channels, inputs, nrow(cohort))
   )
+}
+
+# Samples by channels of alterations: the log of the number of altered genes, scaled up to all of the model's genes.
+log_burden <- function(channels, inputs, samples) {
+  counted <- which(inputs$channels %in% genomic_channels)
+  burden <- vapply(counted, function(k) {
+    share <- (channels[[k]]$covered %||% 0) / sum(inputs$measured[, k])
+    log1p(tabulate(as.integer(channels[[k]]$sample), samples) / replace(share, share == 0, NA))
+  }, numeric(samples))
+  matrix(burden, samples, dimnames = list(NULL, burden_names(inputs$channels[counted])))
+}
+
+# For each channel of measurements, such as expression, each gene's `centre` and `spread` in the `training` cohort.
+channel_scales <- function(training, genes) {
+  lapply(stats::setNames(nm = setdiff(names(training$channels), genomic_channels)), function(name) {
+    x <- feature_matrix(training[, genes], name)
+    list(centre = unname(colMeans(x, na.rm = TRUE)), spread = unname(apply(x, 2, stats::sd, na.rm = TRUE)))
+  })
+}
+
+# An alteration flag varies about this much, so one set of penalties suits both kinds of channel.
+measurement_sd <- 0.25
+
+# Unlike an alteration, a measurement of 0 is a value like any other.
+standardised_channel <- function(channel, name, inputs, cohort, gene_of) {
+  scale <- inputs$scales[[name]]
+  if (is.null(scale)) {
+    return(channel)
+  }
+  used <- which(scale$spread[gene_of] > 0)
+  x <- feature_matrix(cohort[, used], name)
+  z <- t((t(x) - scale$centre[gene_of[used]]) / scale$spread[gene_of[used]])
+  if (isTRUE(stats::median(abs(z), na.rm = TRUE) > 3)) {
+    cli::cli_abort("The new data's {.field {name}} is on another scale than in training.", call = NULL)
+  }
+  replace(channel, c("sample", "feature", "value"), list(c(row(z)), used[col(z)], measurement_sd * c(z)))
 }
 
 # For each of `symbols`, its place among the model's genes. An alias counts only if no other symbol has that place.

@@ -13,10 +13,24 @@ build_design <- function(job, control, call) {
   design <- build_network(job$model, cohort, split_rows(cohort, "train"), call)
   design$cohort <- design$cohort %||% cohort
   design$settings <- design$settings %||% job$model$settings
+  design <- with_terms(design, job$model[["covariates"]], cohort[split_rows(cohort, "train"), ], call)
   design$rows <- split_rows(cohort, c("train", "validation"))
   design$encoded <- encode_inputs(design$inputs, design$cohort[design$rows, ])
   if (!is_baseline(design)) {
     design$settings <- resolve_settings(design$settings, control)
+  }
+  design
+}
+
+# Adds the `covariates` to the design's terms, and gives the terms their place in its graph or among its columns.
+with_terms <- function(design, covariates, training, call) {
+  design$inputs$terms <- c(design$inputs$terms, covariate_terms(covariates, training, call))
+  blocks <- term_blocks(design$inputs, nrow(training))
+  if (is_baseline(design)) {
+    added <- length(design$inputs$features) + seq_along(unlist(lapply(blocks, `[[`, "units")))
+    design$columns <- Map(c, design$columns, list(added, rep(1L, length(added))))
+  } else if (length(blocks) > 0) {
+    design$graph <- with_blocks(design$graph, blocks)
   }
   design
 }
@@ -33,7 +47,21 @@ job_replicates <- function(job, design) {
     settings = design$settings
   )
   seeds <- if (isTRUE(job$model[["deterministic"]])) job$seeds[1] else job$seeds
-  lapply(seeds, function(seed) c(replicate, seed = seed))
+  lapply(seeds, function(seed) {
+    if (isTRUE(design$settings[["rotate_validation"]])) {
+      held <- validation_fold(samples[design$rows, ], seed)
+      replicate[c("train", "validation")] <- list(which(!held), which(held))
+    }
+    c(replicate, seed = seed)
+  })
+}
+
+# Which of the training and validation `samples` a seed holds out. Five consecutive seeds, from 1, take the five folds
+# of one partition, so that each sample trains four of their networks.
+validation_fold <- function(samples, seed) {
+  strata <- outcome_strata(samples$outcome)
+  folds <- max(2, min(5, tapply(samples$patient, strata, function(ids) length(unique(ids)))))
+  assign_groups(samples$patient, strata, rep(1 / folds, folds), (seed - 1) %/% folds) == (seed - 1) %% folds + 1
 }
 
 # Makes the fit of each job, and keeps only `finish(fit, job, memo)`, where `memo` is an environment that the jobs of

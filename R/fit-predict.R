@@ -7,10 +7,17 @@
 #' predicted as `NA`, with a warning, and if that is most of the samples the call fails. The same goes for abundances
 #' on another scale than the training data, such as peak areas for a model of proportions; see [dual_binn()].
 #'
+#' @section Burden:
+#' A model that uses alteration burden counts a sample's altered genes among those that it covers, and scales the count
+#' up to all of the model's genes. Another way of calling alterations would still shift every prediction. So ten or more
+#' new samples are refused if their mean log burden in a channel lies outside the range of the training classes' means
+#' by more than a quarter of an SD plus three standard errors. Fewer samples cannot show such a shift.
+#'
 #' @param object,x A fit.
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
 #' @param type `"prob"` or `"class"`.
 #' @param min_coverage The least coverage at which a sample is predicted.
+#' @param check_burden Refuse new data whose alteration burden is unlike any class's in training? See the section.
 #' @param ... Must be empty.
 #' @return A tibble with a row for each sample, in order.
 #' * `predict()`: `sample`, then `.pred_<level>` for each level, the mean over the seeds; or `.pred_class`, the second
@@ -21,23 +28,24 @@
 #' predict(model, example_cohort()[1:3, ])
 #' augment(model)
 #' @export
-predict.tfgatenet_fit <- function(object, new_data = NULL, type = c("prob", "class"), min_coverage = 0.5, ...) {
+predict.tfgatenet_fit <- function(object, new_data = NULL, type = c("prob", "class"), min_coverage = 0.5,
+                                  check_burden = TRUE, ...) {
   rlang::check_dots_empty()
   check_any_fit(object)
   type <- rlang::arg_match(type)
   cohort <- cohort_to_predict(object, new_data)
-  table <- prediction_table(object, cohort, min_coverage)
+  table <- prediction_table(object, cohort, min_coverage, check_burden)
   columns <- if (type == "prob") paste0(".pred_", object$levels) else ".pred_class"
   structure(tibble::tibble(sample = rownames(cohort), table[columns]), coverage = table$.coverage)
 }
 
 #' @rdname predict.tfgatenet_fit
 #' @export
-augment.tfgatenet_fit <- function(x, new_data = NULL, min_coverage = 0.5, ...) {
+augment.tfgatenet_fit <- function(x, new_data = NULL, min_coverage = 0.5, check_burden = TRUE, ...) {
   rlang::check_dots_empty()
   check_any_fit(x)
   cohort <- cohort_to_predict(x, new_data)
-  table <- prediction_table(x, cohort, min_coverage)
+  table <- prediction_table(x, cohort, min_coverage, check_burden)
   replace(cohort$samples, names(table), table)
 }
 
@@ -56,8 +64,8 @@ cohort_to_predict <- function(fit, new_data, call = caller_env()) {
   cohort
 }
 
-prediction_table <- function(fit, cohort, min_coverage, call = caller_env()) {
-  by_seed <- seed_probabilities(fit, cohort, min_coverage, call)
+prediction_table <- function(fit, cohort, min_coverage, check_burden, call = caller_env()) {
+  by_seed <- seed_probabilities(fit, cohort, min_coverage, call, check_burden)
   probability <- calibrated(rowMeans(by_seed), fit)
   tibble::tibble(
     !!!stats::setNames(list(1 - probability, probability), paste0(".pred_", fit$levels)),
@@ -68,15 +76,25 @@ prediction_table <- function(fit, cohort, min_coverage, call = caller_env()) {
 
 # The probability of the second level before any calibration, samples by seeds, with each sample's `coverage` as an
 # attribute.
-seed_probabilities <- function(fit, cohort, min_coverage, call) {
-  query_probabilities(fit, new_query(fit, cohort, min_coverage, call), default_threads(), call)
+seed_probabilities <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
+  check_flag(check_burden, call = call)
+  query <- new_query(fit, cohort, min_coverage, call)
+  if (check_burden && !is_own_cohort(fit, cohort)) {
+    check_burden_shift(fit, query$inputs$burden[!query$refused, , drop = FALSE], call)
+  }
+  query_probabilities(fit, query, default_threads(), call)
+}
+
+is_own_cohort <- function(fit, cohort) {
+  all(rownames(cohort) %in% rownames(fit$cohort))
 }
 
 # A cohort, checked and encoded. It serves every fit of the same design.
 new_query <- function(fit, cohort, min_coverage, call) {
   check_number(min_coverage, 0, 1, call = call)
-  inputs <- encode_inputs(fit$inputs, cohort)
+  inputs <- encode_inputs(fit$inputs, cohort, call)
   refused <- check_coverage(inputs$coverage, min_coverage, fit, cohort, call)
+  check_covariates_present(fit, inputs, cohort, call)
   list(
     inputs = inputs,
     refused = refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)

@@ -88,7 +88,11 @@ tensor_ends <- function(block, parameter, fit) {
     masked = list(below[block$from], units[block$to]),
     dense = list(rep(below, each = length(units)), rep(units, length(below))),
     cue_weight = list(channels, none),
-    head_weight = list(units, none),
+    head_weight = if (block$kind == "direct") {
+      list(rep(units, each = length(channels)), if (block$first_feature == 1) rep(channels, length(units)) else none)
+    } else {
+      list(units, none)
+    },
     cue_bias = ,
     tf_scale = ,
     head_bias = list(none, none),

@@ -40,11 +40,9 @@ fit.tfgatenet_cohort <- function(object, model = NULL, covariates = NULL, seeds 
   model <- model %||% default_model(object)
   check_model(model, object, call = call)
   check_run(seeds, control, call)
-  if (!is.null(covariates)) {
-    cli::cli_abort("This version of tfgatenet cannot fit {.arg covariates}.")
-  }
 
   cohort <- prepare_split(object, call)
+  model <- with_covariates(model, covariates, cohort, call)
   inform_confounding(cohort, split_rows(cohort, c("train", "validation")))
   done <- run_jobs(list(new_job(cohort, model, seeds)), function(fit, job, memo) fit, control, call = call)[[1]]
   if (!is.null(done$condition)) {
@@ -101,6 +99,7 @@ check_run <- function(seeds, control, call) {
 
 # The values that are not 0, as `sample`, `feature`, `channel` and `value`; the number of `samples`; and for each
 # sample its `coverage`, the share of the model's inputs that were measured, and perhaps whether it is `off_scale`.
-encode_inputs <- function(inputs, cohort) {
-  if (inputs$kind == "genomic") encode_genes(inputs, cohort) else encode_abundance(inputs, cohort)
+encode_inputs <- function(inputs, cohort, call = NULL) {
+  encoded <- if (inputs$kind == "genomic") encode_genes(inputs, cohort) else encode_abundance(inputs, cohort)
+  with_term_columns(encoded, inputs, cohort, call)
 }

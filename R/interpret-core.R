@@ -29,7 +29,7 @@ new_explainer <- function(fit, new_data, background, min_coverage, call, edges =
   count <- samples$inputs$samples
   propagator <- methods::new(
     core$propagator, core_network(fit$graph, stack_inputs(list(samples$inputs, references$inputs))),
-    seq_len(count), count + seq_len(references$inputs$samples), edges, instruction_sets()[1]
+    seq_len(count), count + seq_len(references$inputs$samples), edges, instruction_sets()[1], 1L
   )
   c(samples, list(
     propagator = propagator, places = propagator$places(), layers = named_layers(fit$graph),

@@ -74,7 +74,8 @@ flow_edges <- function(explainer, graph) {
 # Does anything but a masked block read this one?
 has_other_exit <- function(block, graph) {
   reads <- function(other) block$name %in% other$inputs && other$kind != "masked"
-  block$head_weight > 0 || any(vapply(graph$blocks, reads, TRUE))
+  on_direct_path <- length(block$inputs) == 0 && any(vapply(graph$blocks, is_direct_path, TRUE))
+  block$head_weight > 0 || on_direct_path || any(vapply(graph$blocks, reads, TRUE))
 }
 
 gene_frequencies <- function(fit, cohort, importance) {

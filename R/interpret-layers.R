@@ -4,8 +4,12 @@
 named_layers <- function(graph) {
   blocks <- graph$blocks
   normalised <- unlist(lapply(blocks, function(block) if (block$kind == "normalise") block$inputs))
-  named <- Filter(function(block) !is_numbered(block) && !block$name %in% normalised, blocks)
+  named <- Filter(function(block) !is_numbered(block) && !block$name %in% normalised && !is_direct_path(block), blocks)
   layers <- lapply(named, function(block) {
+    if (block$kind == "direct") {
+      block$units <- block$labels
+      return(new_layer(block$name, block, "units", unique(block$to)))
+    }
     linear <- if (block$kind == "normalise") blocks[[block$inputs]] else block
     joined <- length(linear$inputs) == 1 && linear$inputs %in% names(named)
     new_layer(block$name, block, "units", below = if (joined) linear$inputs, linear = if (joined) linear$name)
@@ -15,6 +19,11 @@ named_layers <- function(graph) {
     layers <- c(list(tf = new_layer("tf", block, "cues", unique(block$from))), layers)
   }
   with_branches(layers, blocks)
+}
+
+# Its attributions are credited to the features themselves.
+is_direct_path <- function(block) {
+  block$kind == "direct" && block$first_feature == 1
 }
 
 is_numbered <- function(block) {

@@ -72,10 +72,25 @@ input_places <- function(fit, explainer) {
 input_columns <- function(fit, explainer) {
   channels <- fit$inputs$channels
   features <- rep(fit$inputs$features, each = length(channels))
-  list(
+  terms <- lapply(intersect(c("burden", "covariate"), names(explainer$layers)), function(name) {
+    columns <- layer_columns(fit, explainer, name)
+    columns$table$channel <- name
+    columns
+  })
+  Reduce(function(a, b) {
+    list(table = rbind(a$table, b$table), places = c(a$places, b$places), values = cbind(a$values, b$values))
+  }, terms, list(
     table = tibble::tibble(feature = features, label = features, channel = rep_len(channels, length(features))),
     places = input_places(fit, explainer), values = input_values(fit, explainer)
-  )
+  ))
+}
+
+# Samples by the terms `names`: a burden as a count, and a factor as the number of its level.
+term_values <- function(fit, explainer, names) {
+  at <- match(names, vapply(fit$inputs$terms, `[[`, "", "name"))
+  do.call(cbind, Map(function(term, values) {
+    if (term$kind == "burden") expm1(values) else if (is.null(term$levels)) values else match(values, term$levels)
+  }, fit$inputs$terms[at], explainer$inputs$term_values[at]))
 }
 
 input_values <- function(fit, explainer) {
@@ -85,7 +100,8 @@ input_values <- function(fit, explainer) {
   x <- explainer$inputs
   channels <- length(fit$inputs$channels)
   values <- matrix(0, x$samples, channels * length(fit$inputs$features))
-  values[cbind(x$sample, (x$feature - 1) * channels + x$channel)] <- x$value
+  own <- x$feature <= length(fit$inputs$features)
+  values[cbind(x$sample, (x$feature - 1) * channels + x$channel)[own, , drop = FALSE]] <- x$value[own]
   values
 }
 
@@ -98,6 +114,8 @@ layer_columns <- function(fit, explainer, name) {
   layer <- explainer$layers[[name]]
   values <- if (layer$block == feature_layer(fit) || layer$part == "entering") {
     sum_channels(input_values(fit, explainer), length(fit$inputs$channels))[, layer$index, drop = FALSE]
+  } else if (fit$graph$blocks[[layer$block]]$kind == "direct") {
+    term_values(fit, explainer, layer$nodes)
   } else {
     mean_of(unit_values(fit, core_network(fit$graph, explainer$inputs), layer$block))
   }
@@ -108,7 +126,9 @@ layer_columns <- function(fit, explainer, name) {
 }
 
 column_labels <- function(columns) {
-  if (length(unique(columns$channel)) > 1) paste(columns$label, columns$channel) else columns$label
+  of_feature <- !columns$channel %in% c("burden", "covariate")
+  ambiguous <- of_feature & length(unique(columns$channel[of_feature])) > 1
+  ifelse(ambiguous, paste(columns$label, columns$channel), columns$label)
 }
 
 #' @rdname shap_values

@@ -25,6 +25,7 @@ gene_backbone <- function(model, cohort, train, levels, call) {
   kept <- kept[by_speed]
 
   inputs <- gene_inputs(colnames(cohort)[kept], seen$measured[kept, , drop = FALSE], aliases, model$mutation_cap)
+  inputs$scales <- channel_scales(cohort[train, ], inputs$features)
   list(inputs = inputs, layers = layers, aliases = aliases, prior = pathways$name)
 }
 

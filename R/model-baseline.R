@@ -33,9 +33,6 @@
 #' baseline_model("xgboost", burden = TRUE, trees = 200, max_depth = 3, learning_rate = 0.05)
 #' @export
 baseline_model <- function(kind, burden = FALSE, with_validation = FALSE, log = NULL, ...) {
-  if (identical(kind, "clinical")) {
-    cli::cli_abort("This version of tfgatenet has no clinical covariates, and so no {.val clinical} baseline.")
-  }
   kind <- rlang::arg_match(kind, names(baseline_kinds))
   check_flag(burden)
   check_flag(with_validation)
@@ -60,7 +57,8 @@ baseline_kinds <- list(
     name = "XGBoost", packages = "xgboost", settings = list(trees = 100, max_depth = 6, learning_rate = 0.3)
   ),
   ten_dm = list(name = "10-DM", packages = c("glmnet", "ranger"), settings = list(features = 10, trees = 100)),
-  burden = list(name = "Burden", settings = list())
+  burden = list(name = "Burden", settings = list()),
+  clinical = list(name = "Clinical covariates", packages = "glmnet", settings = list(cost = 1))
 )
 
 baseline_settings <- function(defaults, given, call = caller_env()) {
@@ -100,20 +98,21 @@ build_network.tfgatenet_baseline <- function(model, cohort, train, call) {
   }
   if (cohort$kind == "metabolomic") {
     inputs <- abundance_inputs(cohort, train, model$log, call)
-    features <- seq_along(inputs$features)
+    features <- if (model$settings$kind == "clinical") integer() else seq_along(inputs$features)
     return(list(inputs = inputs, columns = list(feature = features, channel = rep(1L, length(features)))))
   }
   measured <- training_evidence(cohort, train)$measured
   kept <- without_panel_markers(which(rowSums(measured) > 0), cohort, train, call)
   kept <- kept[order(colnames(cohort)[kept], method = "radix")]
   inputs <- gene_inputs(colnames(cohort)[kept], measured[kept, , drop = FALSE], no_aliases(), Inf)
+  inputs$scales <- channel_scales(cohort[train, ], inputs$features)
   used <- matrix(FALSE, length(kept) + 1, length(inputs$channels))
-  used[1, ] <- model$burden
-  if (model$settings$kind != "burden") {
+  used[1, ] <- model$burden & inputs$channels %in% genomic_channels
+  if (!model$settings$kind %in% c("burden", "clinical")) {
     cells <- encode_genes(inputs, cohort[train, ])
     used[cbind(cells$feature + 1, cells$channel)] <- TRUE
   }
-  if (!any(used)) {
+  if (!any(used) && model$settings$kind != "clinical") {
     cli::cli_abort("No training sample has an alteration.", call = call)
   }
   list(inputs = inputs, columns = list(feature = row(used)[used] - 1L, channel = col(used)[used]))

@@ -12,7 +12,7 @@ training_settings <- function(...) {
   utils::modifyList(
     list(
       epochs = 250, patience = 40, batch_size = 32, learning_rate = 1e-3, min_rate = 1e-6, rate_factor = 0.5,
-      rate_period = 10, rate_on_plateau = TRUE, loss_breaks_ties = FALSE
+      rate_period = 10, rate_on_plateau = TRUE, follow_loss = FALSE, averaging = 0, rotate_validation = FALSE
     ),
     list(...)
   )

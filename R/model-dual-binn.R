@@ -61,9 +61,9 @@ dual_binn <- function(preset = c("default", "paper"), branches = c("pathway", "s
   )
   new_model(
     "dual_binn", sprintf("Dual-BINN (%s)", toString(traits)), "metabolomic",
-    training_settings(loss_breaks_ties = !paper),
+    if (paper) training_settings() else default_settings(learning_rate = 3e-3, patience = 15),
     branches = branches, fusion = fusion, masked = masked, dual_annotated = dual_annotated, log = log,
-    pathways = pathways, classes = classes, keep_unannotated = !paper
+    pathways = pathways, classes = classes, keep_unannotated = !paper, paper = paper
   )
 }
 
@@ -85,5 +85,8 @@ build_network.tfgatenet_dual_binn <- function(model, cohort, train, call) {
   fused <- fusion_blocks(lapply(branches, function(blocks) blocks[[length(blocks)]]), model$fusion)
   fused[[length(fused)]]$head_weight <- 1
   placed$graph <- new_graph(c(list(bottom), unlist(branches, recursive = FALSE), fused))
+  if (!model$paper) {
+    placed$graph <- default_metabolomic_graph(placed$graph, inputs, length(train))
+  }
   placed
 }

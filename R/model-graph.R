@@ -1,20 +1,25 @@
 # A graph is a list of blocks, each of which reads earlier ones by name. src/core/graph.h says what they compute.
 new_graph <- function(blocks, channels = 1) {
   names(blocks) <- vapply(blocks, `[[`, "", "name")
-  list(channels = channels, gate = list(temperature = 0.15, mean_penalty = 0.2, entropy_penalty = 0.2), blocks = blocks)
+  list(
+    channels = channels, summed = FALSE, outputs = 1, link = "logistic",
+    gate = list(temperature = 0.15, mean_penalty = 0.2, entropy_penalty = 0.2), blocks = blocks
+  )
 }
 
 # `units` are ids and `labels` readable names. Edges run `from` the units of the input `to` this block's.
 new_block <- function(name, kind, units, inputs = character(), labels = units, from = integer(), to = integer(),
                       activation = "identity", gated = FALSE, biased = TRUE, shares = character(), dropout = 0,
                       head_weight = 0, weight_bound = 0, bias_bound = 0, cue_bound = 0, decay = 1e-3,
-                      head_decay = decay) {
+                      head_decay = decay, first_feature = 1, weight_start = 0, head_sparsity = 0,
+                      head_pace = 1) {
   sorted <- order(from, to)
   list(
     name = name, kind = kind, units = units, labels = labels, inputs = inputs, from = as.integer(from[sorted]),
     to = as.integer(to[sorted]), activation = activation, gated = gated, biased = biased, shares = shares,
     dropout = dropout, head_weight = head_weight, weight_bound = weight_bound, bias_bound = bias_bound,
-    cue_bound = cue_bound, decay = decay, head_decay = head_decay
+    cue_bound = cue_bound, decay = decay, head_decay = head_decay,
+    first_feature = first_feature, weight_start = weight_start, head_sparsity = head_sparsity, head_pace = head_pace
   )
 }
 

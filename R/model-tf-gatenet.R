@@ -37,19 +37,26 @@
 #' @examples
 #' fit(example_cohort(), tf_gatenet(gate = FALSE), seeds = 1)
 #' @export
-tf_gatenet <- function(preset = c("default", "paper"), tf = TRUE, gate = TRUE, pathways = NULL, regulators = NULL) {
+tf_gatenet <- function(preset = c("default", "paper"), tf = TRUE, gate = TRUE, burden = NULL, pathways = NULL,
+                       regulators = NULL) {
   paper <- rlang::arg_match(preset) == "paper"
+  burden <- burden %||% !paper
+  check_flag(burden)
   check_flag(tf)
   check_flag(gate)
   check_hierarchy(pathways)
   if (!is.null(regulators)) {
     check_class(regulators, "tfgatenet_regulators", "a {.fn tf_prior}")
   }
-  traits <- c(if (paper) "paper preset" else "default preset", if (!tf) "no TF entry", if (!gate) "no gates")
+  traits <- c(
+    if (paper) "paper preset" else "default preset", if (!tf) "no TF entry", if (!gate) "no gates",
+    if (burden == paper) ifelse(burden, "with burden", "no burden")
+  )
   new_model(
-    "tf_gatenet", sprintf("TF-GateNet (%s)", toString(traits)), "genomic", training_settings(loss_breaks_ties = !paper),
+    "tf_gatenet", sprintf("TF-GateNet (%s)", toString(traits)), "genomic",
+    if (paper) training_settings() else default_settings(learning_rate = 5e-3, patience = 8),
     tf = tf, gate = gate, pathways = pathways, regulators = regulators, release = if (paper) "2023-03",
-    aliases = !paper, mutation_cap = Inf
+    aliases = !paper, mutation_cap = if (paper) Inf else 1, paper = paper, burden = burden
   )
 }
 
@@ -60,9 +67,12 @@ build_network.tfgatenet_tf_gatenet <- function(model, cohort, train, call) {
   backbone <- gene_backbone(model, cohort, train, levels = 5, call)
   regulators <- if (model$tf) model$regulators %||% cohort$priors$regulators %||% tf_prior()
   regulation <- if (model$tf) regulation_edges(regulators, backbone)
+  inputs <- backbone$inputs
+  graph <- backbone_graph(backbone, tf_gatenet_heads, regulation, gated = model$gate)
+  inputs$terms <- if (model$burden) burden_terms(inputs, cohort[train, ])
   list(
-    inputs = backbone$inputs, priors = c(backbone$prior, regulators$name),
-    graph = backbone_graph(backbone, tf_gatenet_heads, regulation, gated = model$gate)
+    inputs = inputs, priors = c(backbone$prior, regulators$name),
+    graph = if (model$paper) graph else default_genomic_graph(graph, inputs, length(train))
   )
 }
 

@@ -15,7 +15,8 @@ assess(
   seed = 1,
   min_coverage = 0.5,
   calibration = !is.null(cohort),
-  source = if (!is.null(cohort)) "study"
+  source = if (!is.null(cohort)) "study",
+  check_burden = TRUE
 )
 }
 \arguments{
@@ -37,6 +38,8 @@ are left out of \code{cohort} and counted. \code{TRUE} keeps them.}
 \item{calibration}{Add the calibration intercept and slope.}
 
 \item{source}{The column of the \code{\link[=sample_table]{sample_table()}} by which to give the correct rate, or \code{NULL}.}
+
+\item{check_burden}{Refuse new data whose alteration burden is unlike any class's in training? See the section.}
 }
 \value{
 A tibble of \code{metric}, \code{estimate}, \code{conf_low} and \code{conf_high}, after \code{seed} if \code{by_seed}. The metrics are

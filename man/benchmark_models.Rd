@@ -18,7 +18,8 @@ benchmark_models(
   checkpoint = NULL,
   conf_level = 0.95,
   resamples = 2000,
-  seed = 1
+  seed = 1,
+  covariates = NULL
 )
 
 \method{tidy}{tfgatenet_benchmark}(

@@ -17,7 +17,8 @@ cross_validate(
   checkpoint = NULL,
   conf_level = 0.95,
   resamples = 2000,
-  seed = 1
+  seed = 1,
+  covariates = NULL
 )
 
 \method{tidy}{tfgatenet_cross_validation}(x, what = c("metrics", "folds", "seeds", "predictions", "failures"), ...)

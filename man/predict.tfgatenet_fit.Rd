@@ -10,10 +10,11 @@
   new_data = NULL,
   type = c("prob", "class"),
   min_coverage = 0.5,
+  check_burden = TRUE,
   ...
 )
 
-\method{augment}{tfgatenet_fit}(x, new_data = NULL, min_coverage = 0.5, ...)
+\method{augment}{tfgatenet_fit}(x, new_data = NULL, min_coverage = 0.5, check_burden = TRUE, ...)
 }
 \arguments{
 \item{object, x}{A fit.}
@@ -23,6 +24,8 @@
 \item{type}{\code{"prob"} or \code{"class"}.}
 
 \item{min_coverage}{The least coverage at which a sample is predicted.}
+
+\item{check_burden}{Refuse new data whose alteration burden is unlike any class's in training? See the section.}
 
 \item{...}{Must be empty.}
 }
@@ -44,6 +47,14 @@ unaltered. A sample's coverage is the share of the model's inputs (a feature in 
 gene that was sequenced and is unaltered counts. Coverage below 100\% is reported. A sample below \code{min_coverage} is
 predicted as \code{NA}, with a warning, and if that is most of the samples the call fails. The same goes for abundances
 on another scale than the training data, such as peak areas for a model of proportions; see \code{\link[=dual_binn]{dual_binn()}}.
+}
+
+\section{Burden}{
+
+A model that uses alteration burden counts a sample's altered genes among those that it covers, and scales the count
+up to all of the model's genes. Another way of calling alterations would still shift every prediction. So ten or more
+new samples are refused if their mean log burden in a channel lies outside the range of the training classes' means
+by more than a quarter of an SD plus three standard errors. Fewer samples cannot show such a shift.
 }
 
 \examples{

@@ -8,6 +8,7 @@ tf_gatenet(
   preset = c("default", "paper"),
   tf = TRUE,
   gate = TRUE,
+  burden = NULL,
   pathways = NULL,
   regulators = NULL
 )

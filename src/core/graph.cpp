@@ -44,6 +44,8 @@ bool shape_fits(const Block& block, const std::vector<int>& widths) {
     case BlockKind::genes:
       return widths.empty() && edges_fit(block.edges, block.width, block.width);
     case BlockKind::direct:
+      return widths.empty() && edges_fit(block.edges, block.width, block.width) &&
+             (block.edges.size() == 0 || block.edges.size() == block.width);
     case BlockKind::features:
       return widths.empty();
     case BlockKind::masked:

@@ -9,6 +9,7 @@ enum class BlockKind {
   genes,      // Input: tanh of each gene's channels, plus the TF entry along `edges`.
   features,   // Input: the values as they are.
   direct,     // Input: no units, only a head on the values of `width` features from `first_feature`.
+              // With `edges`, one from each feature, the far end is credited with that feature's attribution.
   masked,     // Linear along `edges`, perhaps gated.
   dense,      // Linear, from every unit to every unit.
   normalise,  // Batch normalisation.

@@ -45,7 +45,8 @@ class DirectStage final : public Stage {
         for_values(row, [&](int column, float value) {
           const float share = multiplier * weight[column] * value;
           if (share != 0) {
-            units[column / channel_count] += share;
+            const int feature = column / channel_count;
+            units[block_.edges.size() > 0 ? block_.edges.to[feature] : feature] += share;
             if (channels != nullptr) {
               channels[column] += share;
             }

@@ -1,0 +1,122 @@
+# The model, told to use these clinical columns of the cohort.
+with_covariates <- function(model, covariates, cohort, call) {
+  if (is.null(covariates)) {
+    if (identical(model$settings[["kind"]], "clinical")) {
+      cli::cli_abort("The clinical baseline needs {.arg covariates}.", call = call)
+    }
+    return(model)
+  }
+  clinical <- setdiff(names(cohort$samples), setdiff(sample_columns, "study"))
+  if (!is.character(covariates) || length(covariates) == 0 || anyNA(covariates)) {
+    cli::cli_abort("{.arg covariates} must name clinical columns of the {.fn sample_table}.", call = call)
+  }
+  at <- match_columns(covariates, clinical)
+  if (anyNA(at)) {
+    cli::cli_abort(c(
+      "The cohort has no clinical column {.val {covariates[is.na(at)]}}.",
+      i = "It has {.val {first_few(clinical, 20)}}."
+    ), call = call)
+  }
+  model$covariates <- unique(clinical[at])
+  learned <- !is.na(cohort$samples$outcome) & !cohort$samples$split %in% "test"
+  for (name in model$covariates) {
+    check_covariate_leak(name, clean_covariate(cohort$samples[[name]])[learned], cohort$samples$outcome[learned], call)
+  }
+  model
+}
+
+match_columns <- function(wanted, names) {
+  data.table::fcoalesce(match(wanted, names), match(label_key(wanted), label_key(names)))
+}
+
+# Numbers, also where a file's text holds nothing else; or else labels.
+clean_covariate <- function(values, as_labels = is.factor(values)) {
+  labels <- replace(trimws(as.character(values)), is_missing_label(as.character(values)), NA)
+  numbers <- if (is.numeric(values)) as.double(values) else suppressWarnings(as.double(labels))
+  if (!as_labels && identical(is.na(numbers), is.na(labels))) numbers else labels
+}
+
+# A covariate must neither be the outcome under another name, nor be recorded for one outcome only.
+check_covariate_leak <- function(name, values, outcome, call) {
+  if (!is.factor(outcome)) {
+    if (is.numeric(values) && isTRUE(all.equal(values, as.double(as.matrix(outcome)[, 1])))) {
+      cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
+    }
+    return(invisible())
+  }
+  outcome <- droplevels(outcome)
+  missing <- tapply(is.na(values), outcome, mean)
+  gaps <- table(is.na(values), outcome)
+  if (diff(range(missing)) > 0.3 && suppressWarnings(stats::chisq.test(gaps))$p.value < 0.001) {
+    cli::cli_abort(c(
+      "Whether the covariate {.val {name}} is missing gives the outcome away.",
+      x = "It is missing for {paste0(round(100 * missing), '% of ', names(missing))}.",
+      i = "Leave it out of {.arg covariates}."
+    ), call = call)
+  }
+  pairs <- distinct_rows(list(value = values, outcome = as.integer(outcome)))
+  if (!anyNA(values) && nrow(pairs) == nlevels(outcome) && !anyDuplicated(pairs$value)) {
+    cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
+  }
+}
+
+max_covariate_levels <- 50
+
+covariate_terms <- function(names, training, call) {
+  lapply(names, function(name) {
+    values <- clean_covariate(training$samples[[name]])
+    check_finite_covariate(name, values, call)
+    term <- if (is.numeric(values)) numeric_term(name, "covariate", values) else factor_term(name, label_key(values))
+    if (is.null(term)) {
+      cli::cli_abort("The covariate {.val {name}} does not vary among the training samples.", call = call)
+    }
+    text <- term$levels[is.na(suppressWarnings(as.double(term$levels)))]
+    if (length(term$levels) > max_covariate_levels || (length(text) > 0 && length(term$levels) - length(text) > 10)) {
+      cli::cli_abort(c(
+        "The covariate {.val {name}} has {length(term$levels)} different labels, such as {.val {first_few(text, 3)}}.",
+        i = "Make it numeric, or a factor of at most {max_covariate_levels} levels."
+      ), call = call)
+    }
+    term
+  })
+}
+
+check_finite_covariate <- function(name, values, call) {
+  if (is.numeric(values) && any(is.infinite(values))) {
+    cli::cli_abort("The covariate {.val {name}} has an infinite value.", call = call)
+  }
+}
+
+# The covariate in a cohort to be encoded. A level that training never saw counts as missing.
+covariate_values <- function(term, cohort, call) {
+  at <- match_columns(term$name, names(cohort$samples))
+  if (is.na(at)) {
+    cli::cli_abort(c(
+      "The model needs the covariate {.val {term$name}}, and the new data lack it.",
+      i = "Add it with {.code sample_table(cohort) <- }."
+    ), call = call)
+  }
+  values <- clean_covariate(as.vector(cohort$samples[[at]]), as_labels = !is.null(term$levels))
+  if (is.null(term$levels) && !is.numeric(values)) {
+    cli::cli_abort("The covariate {.val {term$name}} was numeric in training, and holds text here.", call = call)
+  }
+  check_finite_covariate(term$name, values, call)
+  if (is.null(term$levels)) values else term$levels[match(label_key(values), term$levels)]
+}
+
+# For samples that the fit has not seen, a covariate with no usable value at all is absent, and gaps are reported.
+check_covariates_present <- function(fit, encoded, cohort, call) {
+  for (k in which(vapply(fit$inputs$terms, `[[`, "", "kind") == "covariate")) {
+    term <- fit$inputs$terms[[k]]
+    unknown <- is.na(encoded$term_values[[k]])
+    if (all(unknown) && !is_own_cohort(fit, cohort)) {
+      cli::cli_abort(c(
+        "The model needs the covariate {.val {term$name}}, and no new sample has a value that it knows.",
+        i = if (!is.null(term$levels)) "It knows {.val {term$levels}}."
+      ), call = call)
+    }
+    if (any(unknown)) {
+      cli::cli_inform(c(i = "{.val {term$name}} is missing or new in {sum(unknown)} sample{?s}, and enters as its mean."))
+    }
+  }
+}

@@ -1,0 +1,86 @@
+# A term is a named input beside the features: a channel's alteration burden, or a clinical covariate. It enters as a
+# few columns, which follow the features in encode_inputs(). Its `kind` is "burden" or "covariate".
+
+# Linear, and bent at each of the `knots`. Beyond the training range it stays level.
+numeric_term <- function(name, kind, values, knots = 0) {
+  values <- values[!is.na(values)]
+  if (!isTRUE(stats::sd(values) > 0)) {
+    return(NULL)
+  }
+  term <- list(name = name, kind = kind, range = range(values), centre = mean(values), spread = stats::sd(values))
+  z <- (values - term$centre) / term$spread
+  term$knots <- setdiff(stats::quantile(z, seq_len(knots) / (knots + 1), names = FALSE), range(z))
+  term$bend_centres <- colMeans(abs(outer(z, term$knots, "-")))
+  term
+}
+
+# A column for each level, centred so that a missing value is the average patient.
+factor_term <- function(name, values) {
+  levels <- sort(unique(values[!is.na(values)]), method = "radix")
+  if (length(levels) > 1) {
+    list(name = name, kind = "covariate", levels = levels, shares = tabulate(match(values, levels)) / sum(!is.na(values)))
+  }
+}
+
+term_column_names <- function(term) {
+  if (is.null(term$levels)) {
+    c(term$name, sprintf("%s, bend %d", term$name, seq_along(term$knots)))
+  } else {
+    paste0(term$name, ": ", term$levels)
+  }
+}
+
+# Bends are scaled down, so that one penalty holds them back more than the slope.
+bend_scale <- 0.5
+
+term_columns <- function(term, values) {
+  centred <- function(x, centres) x - rep(centres, each = nrow(x))
+  if (is.null(term$levels)) {
+    z <- (pmin(pmax(values, term$range[1]), term$range[2]) - term$centre) / term$spread
+    x <- cbind(z, bend_scale * centred(abs(outer(z, term$knots, "-")), term$bend_centres))
+  } else {
+    x <- centred(outer(values, term$levels, "=="), term$shares)
+  }
+  replace(x, is.na(x), 0)
+}
+
+burden_names <- function(channels) {
+  paste(channels, "burden")
+}
+
+burden_terms <- function(inputs, training) {
+  burden <- encode_genes(inputs, training)$burden
+  Filter(length, lapply(colnames(burden), function(name) numeric_term(name, "burden", burden[, name], knots = 3)))
+}
+
+# Adds the terms' columns to `encoded` features, and each term's value as `term_values`.
+with_term_columns <- function(encoded, inputs, cohort, call) {
+  if (length(inputs$terms) == 0) {
+    return(encoded)
+  }
+  encoded$term_values <- lapply(inputs$terms, function(term) {
+    if (term$kind == "burden") encoded$burden[, term$name] else covariate_values(term, cohort, call)
+  })
+  x <- do.call(cbind, Map(term_columns, inputs$terms, encoded$term_values))
+  at <- which(x != 0)
+  cells <- list(
+    sample = row(x)[at], feature = length(inputs$features) + col(x)[at], channel = rep(1L, length(at)), value = x[at]
+  )
+  encoded[names(cells)] <- Map(c, encoded[names(cells)], cells)
+  encoded
+}
+
+# A direct block for each kind of term. Its edges credit each term's first column with the attribution of all of them.
+term_blocks <- function(inputs, samples) {
+  columns <- lapply(inputs$terms, term_column_names)
+  kind <- rep(vapply(inputs$terms, `[[`, "", "kind"), lengths(columns))
+  term <- rep(seq_along(columns), lengths(columns))
+  lapply(unique(kind), function(name) {
+    own <- which(kind == name)
+    new_block(
+      name, "direct", unlist(columns)[own], labels = vapply(inputs$terms, `[[`, "", "name")[term[own]],
+      from = seq_along(own), to = match(term[own], term[own]), first_feature = length(inputs$features) + own[1],
+      head_weight = 1, head_decay = c(burden = 0.5, covariate = 2)[[name]] / samples, head_pace = 4
+    )
+  })
+}

@@ -1,0 +1,35 @@
+# What the default presets add to the papers' networks. docs/defaults.md has the evidence.
+
+default_settings <- function(learning_rate, patience) {
+  training_settings(
+    learning_rate = learning_rate, patience = patience, rate_period = patience, follow_loss = TRUE, averaging = 0.7,
+    rotate_validation = TRUE
+  )
+}
+
+# A linear path from every input to the output, with an elastic-net penalty. The penalties are on the summed loss of
+# the training `samples`, so that they weaken as a cohort grows.
+direct_path <- function(inputs, samples, lasso, ridge, pace) {
+  new_block(
+    "direct", "direct", inputs$features,
+    head_weight = 1, head_sparsity = lasso / samples, head_decay = ridge / samples, head_pace = pace
+  )
+}
+
+with_blocks <- function(graph, blocks) {
+  graph$blocks[vapply(blocks, `[[`, "", "name")] <- blocks
+  graph$summed <- TRUE
+  graph
+}
+
+default_genomic_graph <- function(graph, inputs, samples) {
+  graph$blocks <- lapply(graph$blocks, replace, "head_decay", 0.02)
+  # With a common sign at the start, the alterations of a pathway's genes add up and do not cancel.
+  graph$blocks$gene$weight_start <- 0.5
+  with_blocks(graph, list(direct_path(inputs, samples, lasso = 1.2, ridge = 1, pace = 6)))
+}
+
+default_metabolomic_graph <- function(graph, inputs, samples) {
+  graph$blocks$metabolite$dropout <- 0.3
+  with_blocks(graph, list(direct_path(inputs, samples, lasso = 0.5, ridge = 5, pace = 2)))
+}
