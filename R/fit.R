@@ -12,6 +12,12 @@
 #'
 #' If study, batch or another trait that [audit_cohort()] checks nearly fixes the outcome, a message says so.
 #'
+#' @section Covariates:
+#' A numeric covariate is standardised, and held level beyond its training range; any other gets a column for each of
+#' at most 50 levels. Each adds linearly to the logit, so the heads of a paper preset then add up too. A missing value,
+#' or a level that training never saw, enters as the training mean. It is an error if a covariate is the outcome, if
+#' its share of missing values differs between the classes by over 30 points (and p < 0.001), or if new data lack it.
+#'
 #' @section Saving and repeating:
 #' A fit is plain R data. After [saveRDS()] it predicts anywhere, with no data folder. It contains the cohort, clinical
 #' columns included, so share it only as you would share the cohort.
@@ -22,7 +28,7 @@
 #' @param object A cohort with an outcome of two classes.
 #' @param model A model. By default [tf_gatenet()] for a genomic cohort, and [dual_binn()] for a metabolomic one.
 #'   A [baseline_model()] is fitted, predicted and assessed by the same calls.
-#' @param covariates Must be `NULL`: this version has no clinical covariates.
+#' @param covariates Names of clinical columns of the [sample_table()], as further inputs; see the section.
 #' @param seeds Distinct whole numbers, one for each network.
 #' @param control See [fit_control()].
 #' @param ... Must be empty.

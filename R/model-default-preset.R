@@ -23,9 +23,14 @@ with_blocks <- function(graph, blocks) {
 }
 
 default_genomic_graph <- function(graph, inputs, samples) {
-  graph$blocks <- lapply(graph$blocks, replace, "head_decay", 0.02)
+  # The paper's loss weighs its heads 632 times as much. At its penalties, summed heads would close every gate.
+  graph$gate[c("mean_penalty", "entropy_penalty")] <- 0.002
   # With a common sign at the start, the alterations of a pathway's genes add up and do not cancel.
-  graph$blocks$gene$weight_start <- 0.5
+  graph$blocks[-1] <- lapply(graph$blocks[-1], function(block) {
+    start <- 2 / sqrt(length(block$from) / length(block$units))
+    utils::modifyList(block, list(weight_start = start, weight_bound = 0.3 * start, decay = 1e-4, head_decay = 0.05))
+  })
+  graph$blocks$gene[c("weight_start", "head_decay")] <- list(0.5, 0.02)
   with_blocks(graph, list(direct_path(inputs, samples, lasso = 1.2, ridge = 1, pace = 6)))
 }
 

@@ -4,7 +4,7 @@
 #' ClassyFire's subclasses, classes and superclasses. A gate `alpha`, computed from both, blends them sample by sample.
 #' [fit()][fit.tfgatenet_cohort] calls [annotate_metabolites()] if the cohort is not yet annotated.
 #'
-#' @section The model:
+#' @section The paper preset:
 #' The paper gives the two branches, the masks and the gate. It does not give the equations or the settings, so these
 #' are this package's choices, after BINN (Hartman et al. 2023):
 #'
@@ -25,9 +25,13 @@
 #' A new sample is on another scale if its median distance from the training means passes 3 SDs and is half as far
 #' again as that of any training sample. [predict()][predict.tfgatenet_fit] refuses it.
 #'
-#' @param preset With `"paper"`, a metabolite in neither branch is named and takes no part. With `"default"`, such
-#'   metabolites feed a unit of their own, "Unannotated", and of epochs with the same validation AUPRC the one with the
-#'   lowest validation loss is kept.
+#' @section The default preset:
+#' * Metabolites in neither branch feed a unit of their own, "Unannotated". The paper preset names them and leaves them
+#'   out.
+#' * A penalised linear path from every metabolite adds to the head's logit, and the branches' inputs have dropout 0.3.
+#' * It trains as the default [tf_gatenet()] does, with a rate of 0.003 and a patience of 15 epochs.
+#'
+#' @param preset `"default"` or `"paper"`; see the sections.
 #' @param branches Both, or one alone.
 #' @param fusion `"complementary"`, as above; `"concatenate"`; `"scalar"`, with one `alpha` a sample; or `"attention"`,
 #'   with four heads over `p` and `s`. The projections' width is set so that the numbers of parameters match.

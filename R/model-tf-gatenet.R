@@ -5,7 +5,7 @@
 #' gate that scales it, sample by sample. Every layer has a head, and the prediction is the mean of the heads'
 #' probabilities.
 #'
-#' @section The model:
+#' @section The paper preset:
 #' | Step | Definition |
 #' |---|---|
 #' | Gene | `h = tanh(w . x + b)`, with a weight for each channel. What was not measured enters as 0 |
@@ -27,9 +27,20 @@
 #' * The genes are those in the pathways or altered in a training sample; the prostate cohort keeps all of its 9229.
 #' * The Reactome release is 2023-03, whose layer sizes come closest to the paper's.
 #'
-#' @param preset `"paper"` is the model below. `"default"` differs in three ways: it takes the newest Reactome
-#'   release, it matches gene symbols through unambiguous HGNC aliases, and of epochs with the same validation AUPRC
-#'   it keeps the one with the lowest validation loss.
+#' @section The default preset:
+#' It keeps every named unit, and changes how they are read and trained:
+#' * The heads add up to one logit, together with a sparse linear path from every input and a bent line for the log
+#'   burden of each channel. Mutation counts are capped at 1.
+#' * The loss is not balanced, so probabilities are calibrated to the training cohort's mix of classes.
+#' * Each seed holds out its own fifth of the training and validation samples. It keeps a moving average of its
+#'   weights, from the epoch with the lowest loss on that fifth. Five consecutive seeds cover every sample.
+#' * Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
+#' * It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases.
+#'
+#' @param preset `"default"` or `"paper"`; see the sections.
+#' @param burden Whether the number of altered genes in each channel is an input. By default it is, except in the paper
+#'   preset, whose heads then add up as the default's do. Burden partly reflects the sequencing centre:
+#'   [node_importance()] and [shap_values()] show its share.
 #' @param tf,gate `FALSE` removes the TF entry or the gates, as in the paper's ablations.
 #' @param pathways A [hierarchy_prior()] or [reactome_prior()]. By default a simulated cohort's own, or else Reactome.
 #' @param regulators A [tf_prior()]. By default a simulated cohort's own, or else the public one.

@@ -82,6 +82,17 @@ class Builder {
     last().head_weight = 1;
   }
 
+  // A path on the input block's features, and one on two more, the second credited to the first.
+  void direct_paths() {
+    graph.summed = true;
+    add(BlockKind::direct, graph.blocks[0].width, {});
+    last().head_weight = 1;
+    add(BlockKind::direct, 2, {});
+    last().head_weight = 1;
+    last().first_feature = graph.blocks[0].width;
+    last().edges = {{0, 1}, {0, 0}};
+  }
+
   void plain() {
     add(BlockKind::features, 20, {});
     last().head_weight = 1;
@@ -97,12 +108,13 @@ class Builder {
 }  // namespace
 
 std::vector<std::string> graph_names() {
-  return {"gated", "no_tf", "no_gate", "no_gene_head", "dense_genes", "complementary", "scalar", "attention", "plain"};
+  return {"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes", "complementary",
+          "scalar", "attention", "plain",   "summed_genes", "summed_plain"};
 }
 
 Graph random_graph(const std::string& name, int seed) {
   Builder builder(seed);
-  if (name == "plain") {
+  if (name == "plain" || name == "summed_plain") {
     builder.plain();
   } else if (name == "complementary" || name == "scalar" || name == "attention") {
     builder.branches(name);
@@ -110,12 +122,15 @@ Graph random_graph(const std::string& name, int seed) {
     const bool masked = name != "dense_genes";
     builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head");
   }
+  if (name.rfind("summed", 0) == 0) {
+    builder.direct_paths();
+  }
   return builder.graph;
 }
 
 Example::Example(const std::string& name, int samples, int seed) : rows(samples), labels(samples) {
   const Graph graph = random_graph(name, seed);
-  const int features = graph.blocks[0].width;
+  const int features = graph.features();
   const bool genes = graph.blocks[0].kind == BlockKind::genes;
   Random random(seed, Stream::epochs);
   std::vector<Measurement> values;

@@ -36,14 +36,14 @@ class Pass {
       const Block& block = graph_.blocks[index];
       const Slots& slots = problem.network.slots(index);
       Units units = compute(block, slots);
-      Samples logit = zero_ + p_[slots.head_bias];
-      for (int u = 0; u < block.width; ++u) {
-        units[u] = activate(block.activation, units[u]);
-        logit += block.has_head() ? units[u] * p_[slots.head_weight + u] : zero_ * 0.0;
-        drop(index, u, units[u]);
+      for (Samples& unit : units) {
+        unit = activate(block.activation, unit);
       }
-      if (block.has_head()) {
-        result.logits.emplace_back(std::begin(logit), std::end(logit));
+      for (int k = 0; block.has_head() && k < graph_.outputs; ++k) {
+        add_head(units, slots, k);
+      }
+      for (std::size_t u = 0; u < units.size(); ++u) {
+        drop(index, u, units[u]);
       }
       outputs_.push_back(units);
     }
@@ -52,6 +52,19 @@ class Pass {
   ReferencePass result;
 
  private:
+  void add_head(const Units& units, const Slots& slots, int k) {
+    if (!graph_.summed || static_cast<int>(result.logits.size()) == k) {
+      result.logits.emplace_back(batch_.size);
+    }
+    std::vector<double>& logit = graph_.summed ? result.logits[k] : result.logits.back();
+    for (int i = 0; i < batch_.size; ++i) {
+      logit[i] += p_[slots.head_bias + k];
+      for (std::size_t u = 0; u < units.size(); ++u) {
+        logit[i] += units[u][i] * p_[slots.head_weight + k * units.size() + u];
+      }
+    }
+  }
+
   void drop(int index, std::uint32_t u, Samples& values) const {
     const float rate = graph_.blocks[index].dropout;
     std::uint32_t bits = 0;
@@ -144,7 +157,10 @@ class Pass {
       case BlockKind::genes:
         return genes(block, slots);
       case BlockKind::features:
-        return dense_inputs();
+      case BlockKind::direct:
+        units = dense_inputs();
+        return {units.begin() + block.first_feature * graph_.channels,
+                units.begin() + (block.first_feature + block.width) * graph_.channels};
       case BlockKind::masked:
       case BlockKind::dense:
         return linear(block, slots);

@@ -57,13 +57,13 @@ TEST(Schedule, StepsByTheCalendarDownToItsFloor) {
   EXPECT_EQ(schedule.history().at(119).rate, 1e-6);
 }
 
-TEST(Schedule, LossCanBreakTies) {
+TEST(Schedule, CanFollowTheLossInPlaceOfTheScore) {
   TrainingSettings settings;
-  settings.loss_breaks_ties = true;
+  settings.follow_loss = true;
   Schedule schedule = schedule_of(10, settings);
-  schedule.record(1, 0.5, 1);
-  EXPECT_TRUE(schedule.record(1, 0.4, 1));
-  EXPECT_FALSE(schedule.record(1, 0.3, 0.9));
+  schedule.record(1, 0.5, 0.9);
+  EXPECT_TRUE(schedule.record(1, 0.4, 0.8));
+  EXPECT_FALSE(schedule.record(1, 0.45, 1));
 }
 
 TEST(Schedule, DivergenceThrows) {
