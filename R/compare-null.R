@@ -76,7 +76,8 @@ null_test <- function(kind, cohort, model, folds, count, run, seed, call, scramb
 
   # A score that lacks a seed or a fold is not comparable with the others.
   if (0 %in% result$failures$variant) {
-    cli::cli_abort(c("The real fit failed.", x = "{result$failures$error[result$failures$variant == 0][1]}"), call = call)
+    problem <- c("The real fit failed.", x = "{result$failures$error[result$failures$variant == 0][1]}")
+    cli::cli_abort(problem, call = call)
   }
   runs <- Filter(function(run) !run$variant %in% result$failures$variant, result$runs)
   scores <- do.call(rbind, lapply(runs, function(run) point_metrics(run$probability, run$label)))
@@ -88,7 +89,8 @@ null_test <- function(kind, cohort, model, folds, count, run, seed, call, scramb
     list(
       kind = kind, model = names(models), description = plan$description, metrics = null_table(scores[1, ], null),
       null = tibble::tibble(
-        replicate = as.integer(rownames(null))[row(null)], metric = colnames(null)[col(null)], estimate = as.vector(null)
+        replicate = as.integer(rownames(null))[row(null)], metric = colnames(null)[col(null)],
+        estimate = as.vector(null)
       ),
       failures = result$failures
     ),
@@ -102,7 +104,8 @@ null_table <- function(observed, null) {
     gain <- (values - observed[[metric]]) * if (metric == "brier") -1 else 1
     list(
       metric = metric, estimate = observed[[metric]], null_mean = mean_or_na(values), null_sd = stats::sd(values),
-      n = length(values), p_value = if (length(values) > 0) (1 + sum(gain > -1e-12)) / (1 + length(values)) else NA_real_
+      n = length(values),
+      p_value = if (length(values) > 0) (1 + sum(gain > -1e-12)) / (1 + length(values)) else NA_real_
     )
   }))
 }

@@ -5,7 +5,11 @@ new_plan <- function(cohort, folds, repeats, external, seed, call) {
   check_count(repeats, max = 1000, call = call)
   check_seed(seed, call = call)
   labelled <- with_usable_outcome(cohort, call)
-  plan <- if (is.null(folds)) fixed_plan(labelled, external, call) else fold_plan(labelled, folds, repeats, external, seed, call)
+  plan <- if (is.null(folds)) {
+    fixed_plan(labelled, external, call)
+  } else {
+    fold_plan(labelled, folds, repeats, external, seed, call)
+  }
   if (!is.numeric(folds) && repeats > 1) {
     cli::cli_abort("{.arg repeats} needs a number of {.arg folds}.", call = call)
   }
@@ -67,7 +71,8 @@ fold_plan <- function(labelled, folds, repeats, external, seed, call) {
   count <- length(splits) / repeats
   description <- paste0(
     if (is.numeric(folds)) paste(count, "folds") else sprintf("leaving out each %s (%d)", folds, count),
-    if (repeats > 1) sprintf(", repeated %d times", repeats), if (!is.null(external)) ", each scored on one external set"
+    if (repeats > 1) sprintf(", repeated %d times", repeats),
+    if (!is.null(external)) ", each scored on one external set"
   )
   if (!is.null(external)) {
     splits <- Map(function(split, round) replace(split, "round", round), splits, seq_along(splits))

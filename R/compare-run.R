@@ -39,6 +39,7 @@ new_run <- function(seeds, control, parallel, checkpoint, call) {
 with_priors <- function(model, cohort) {
   if (cohort$kind == "genomic" && "release" %in% names(model) && !identical(model[["graph"]], "protein")) {
     model$pathways <- model$pathways %||% cohort$priors$pathways %||% reactome_prior(model$release)
+    model$alias_table <- if (model$aliases && model$pathways$hgnc) hgnc_aliases()
   }
   if (isTRUE(model[["tf"]])) {
     model$regulators <- model$regulators %||% cohort$priors$regulators %||% tf_prior()
@@ -47,7 +48,8 @@ with_priors <- function(model, cohort) {
     model$proteins <- model$proteins %||% protein_prior()
   }
   if ("dual_annotated" %in% names(model)) {
-    priors <- branch_priors(model, cohort, if (model$dual_annotated) names(branch_levels) else model$branches %||% "pathway")
+    branches <- if (model$dual_annotated) names(branch_levels) else model$branches %||% "pathway"
+    priors <- branch_priors(model, cohort, branches)
     model[c(pathway = "pathways", structure = "classes")[names(priors)]] <- priors
   }
   model
@@ -107,5 +109,7 @@ report_failures <- function(failures, runs, call) {
 }
 
 describe_failures <- function(failures) {
-  if (nrow(failures) > 0) sprintf("Failed: %d, of %s. See tidy(x, \"failures\").", nrow(failures), toString(unique(failures$model)))
+  if (nrow(failures) > 0) {
+    sprintf("Failed: %d, of %s. See tidy(x, \"failures\").", nrow(failures), toString(unique(failures$model)))
+  }
 }

@@ -48,7 +48,7 @@ patient_tests <- function(paired, conf_level, resamples, seed) {
   differences <- pooled_resamples(paired, resamples, seed) - pooled_resamples(theirs, resamples, seed)
   stack_rows(c(
     list(c(metric = "auroc", delong_test(matched_rounds(paired), conf_level))),
-    lapply(colnames(differences), function(metric) c(metric = metric, bootstrap_test(differences[, metric], conf_level)))
+    lapply(colnames(differences), function(name) c(metric = name, bootstrap_test(differences[, name], conf_level)))
   ))
 }
 
@@ -59,7 +59,8 @@ bootstrap_test <- function(differences, conf_level) {
     return(test_result("bootstrap", mean_or_na(differences[1])))
   }
   tail <- (1 + min(sum(draws <= 0), sum(draws >= 0))) / (1 + length(draws))
-  test_result("bootstrap", differences[[1]], stats::quantile(draws, c(1 - conf_level, 1 + conf_level) / 2), min(1, 2 * tail))
+  limits <- stats::quantile(draws, c(1 - conf_level, 1 + conf_level) / 2)
+  test_result("bootstrap", differences[[1]], limits, min(1, 2 * tail))
 }
 
 # For each sample, the share of the other class that it is ranked rightly against. Each class's mean is the AUROC.

@@ -65,7 +65,7 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   } else {
     score(scored$probability)
   }
-  tibble::new_tibble(table, scored = scored, class = "tfgatenet_assessment")
+  tibble::new_tibble(table, scored = scored[names(scored) != "samples"], class = "tfgatenet_assessment")
 }
 
 sample_column <- function(samples, name, arg = rlang::caller_arg(name), call = caller_env()) {

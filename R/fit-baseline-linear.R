@@ -18,10 +18,15 @@ glmnet_learner <- function(path, step) {
 learn_ridge <- function(data, settings) {
   # glmnet converges best along a path.
   lambda <- 10^seq(3, 0, by = -0.5) / (settings$cost * length(data$y))
-  path <- glmnet::glmnet(
+  precision <- list(thresh = 1e-9)
+  # Newer versions of glmnet take it within `control`.
+  if ("control" %in% names(formals(glmnet::glmnet))) {
+    precision <- list(control = precision)
+  }
+  path <- rlang::inject(glmnet::glmnet(
     glmnet_matrix(data$x), data$y, "binomial",
-    alpha = 0, lambda = lambda, standardize = FALSE, thresh = 1e-9
-  )
+    alpha = 0, lambda = lambda, standardize = FALSE, !!!precision
+  ))
   if (length(path$lambda) < length(lambda)) {
     stop("The logistic regression did not converge. Lower its `cost`.")
   }

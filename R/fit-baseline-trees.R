@@ -7,12 +7,14 @@ new_tree <- function(column, threshold, left, right, value, zero = ifelse(thresh
   )
 }
 
+tree_links <- c("left", "right", "zero")
+
 # The learner predicts the mean of its trees' leaves, or with an `intercept` adds them as log odds.
 tree_learner <- function(trees, intercept = NULL) {
   sizes <- lengths(lapply(trees, `[[`, "column"))
   before <- cumsum(sizes) - sizes
   nodes <- do.call(Map, c(list(c), unname(trees)))
-  for (link in c("left", "right", "zero")) {
+  for (link in tree_links) {
     nodes[[link]] <- nodes[[link]] + rep(before, sizes)
   }
   c(list(nodes = nodes, roots = before + 1L), intercept = intercept)
@@ -44,24 +46,49 @@ numbered_matrix <- function(x) {
 }
 
 learn_tree <- function(data, settings) {
-  tree <- rpart::rpart(
-    y ~ x, list(y = factor(data$y), x = numbered_matrix(data$x)),
+  tree_learner(list(grow_tree(data$x, data$y, settings$max_depth, settings$min_split)))
+}
+
+# rpart stops at depth 30, which sparse data soon reach. A mixed leaf at that depth gets a tree of its own.
+grow_tree <- function(x, y, max_depth, min_split) {
+  columns <- which(Matrix::colSums(x != 0) > 0)
+  if (length(columns) == 0) {
+    return(new_tree(NA, NA, NA, NA, mean(y)))
+  }
+  grown <- rpart::rpart(
+    y ~ x, list(y = factor(y), x = numbered_matrix(x[, columns, drop = FALSE])),
     method = "class", na.action = stats::na.pass, y = FALSE, control = rpart::rpart.control(
-      minsplit = settings$min_split, minbucket = 1, cp = -1, maxcompete = 0, maxsurrogate = 0, xval = 0,
-      maxdepth = settings$max_depth
+      minsplit = min_split, minbucket = 1, cp = -1, maxcompete = 0, maxsurrogate = 0, xval = 0,
+      maxdepth = min(max_depth, 30)
     )
   )
-  frame <- tree$frame
+  tree <- rpart_nodes(grown, columns)
+  cut_short <- as.numeric(rownames(grown$frame)) >= 2^30 & grown$frame$dev > 0 & max_depth > 30
+  for (leaf in which(cut_short)) {
+    rows <- grown$where == leaf
+    tree <- graft(tree, leaf, grow_tree(x[rows, , drop = FALSE], y[rows], max_depth - 30, min_split))
+  }
+  tree
+}
+
+rpart_nodes <- function(grown, columns) {
+  frame <- grown$frame
   inner <- frame$var != "<leaf>"
-  at_inner <- function(values) replace(rep(NA, nrow(frame)), inner, values)
+  at_inner <- function(values) replace(rep(NA, nrow(frame)), inner, values %||% NA)
   id <- as.numeric(rownames(frame))
   # The children of node n are 2n and 2n + 1. With `ncat` 1, the first takes the high values.
-  flipped <- at_inner(tree$splits[, "ncat"] > 0)
-  column <- if (ncol(data$x) == 1) 1 else as.integer(sub("^x", "", frame$var[inner]))
-  tree_learner(list(new_tree(
-    at_inner(column), at_inner(tree$splits[, "index"]),
+  flipped <- at_inner(grown$splits[, "ncat"]) > 0
+  column <- if (length(columns) == 1) 1 else as.integer(sub("^x", "", frame$var[inner]))
+  new_tree(
+    at_inner(columns[column]), at_inner(grown$splits[, "index"]),
     match(2 * id + flipped, id), match(2 * id + !flipped, id), frame$yval2[, 5]
-  )))
+  )
+}
+
+graft <- function(tree, leaf, branch) {
+  joined <- tree_learner(list(tree, branch))
+  joined$nodes[tree_links] <- lapply(joined$nodes[tree_links], function(to) replace(to, to %in% leaf, joined$roots[2]))
+  joined$nodes
 }
 
 learn_forest <- function(data, settings, columns = seq_len(ncol(data$x))) {

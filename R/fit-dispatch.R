@@ -71,6 +71,6 @@ train_parcel <- function(parcel, control) {
 
 check_parallel <- function(x, call) {
   if (!is.null(x) && !methods::is(x, "BiocParallelParam")) {
-    cli::cli_abort("{.arg BPPARAM} must be `NULL` or a BiocParallel back end, such as {.code SnowParam(4)}.", call = call)
+    cli::cli_abort("{.arg BPPARAM} must be `NULL` or a back end such as {.code SnowParam(4)}.", call = call)
   }
 }

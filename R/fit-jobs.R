@@ -105,7 +105,8 @@ wave_is_full <- function(wave, workers) {
 
 progress_reporter <- function(jobs, env = caller_env()) {
   steps <- 1000
-  bar <- cli::cli_progress_bar(if (jobs == 1) "Training" else paste("Making", jobs, "fits"), total = steps, .envir = env)
+  title <- if (jobs == 1) "Training" else paste("Making", jobs, "fits")
+  bar <- cli::cli_progress_bar(title, total = steps, .envir = env)
   shown <- 0
   function(done) {
     shown <<- max(shown, floor(0.99 * steps * done / jobs))

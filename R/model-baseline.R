@@ -8,10 +8,10 @@
 #' | `"logistic"` | Ridge logistic regression | glmnet | `cost = 1`, the inverse of the penalty |
 #' | `"elastic_net"` | Its penalty has the least deviance in 5 folds of the training patients | glmnet | `alpha = 0.5` |
 #' | `"svm"` | Linear SVM, with Platt's probabilities from 5 such folds | e1071, SparseM | `cost = 1` |
-#' | `"tree"` | One tree, not pruned | rpart | `max_depth = 30`, `min_split = 2` |
+#' | `"tree"` | One tree, not pruned | rpart | `max_depth = 1000`, `min_split = 2` |
 #' | `"forest"` | Random forest | ranger | `trees = 100`, `min_split = 2` |
 #' | `"xgboost"` | Boosted trees | xgboost | `trees = 100`, `max_depth = 6`, `learning_rate = 0.3` |
-#' | `"ten_dm"` | The LASSO picks features for a forest (Chen et al. 2024) | glmnet, ranger | `features = 10`, `trees = 100` |
+#' | `"ten_dm"` | LASSO, then a forest (Chen et al. 2024) | glmnet, ranger | `features = 10`, `trees = 100` |
 #' | `"burden"` | Logistic regression on the burden alone | | |
 #'
 #' Genomic inputs are each gene's channels as read, with 0 for what was not measured. Abundances are prepared as for
@@ -54,7 +54,7 @@ baseline_kinds <- list(
   logistic = list(name = "Logistic regression", packages = "glmnet", settings = list(cost = 1)),
   elastic_net = list(name = "Elastic net", packages = "glmnet", settings = list(alpha = 0.5)),
   svm = list(name = "Linear SVM", packages = c("e1071", "SparseM"), settings = list(cost = 1)),
-  tree = list(name = "Decision tree", packages = "rpart", settings = list(max_depth = 30, min_split = 2)),
+  tree = list(name = "Decision tree", packages = "rpart", settings = list(max_depth = 1000, min_split = 2)),
   forest = list(name = "Random forest", packages = "ranger", settings = list(trees = 100, min_split = 2)),
   xgboost = list(
     name = "XGBoost", packages = "xgboost", settings = list(trees = 100, max_depth = 6, learning_rate = 0.3)
@@ -73,7 +73,6 @@ baseline_settings <- function(defaults, given, call = caller_env()) {
       cost = check_number(given[[name]], 1e-12, arg = name, call = call),
       alpha = check_number(given[[name]], 0, 1, name, call),
       learning_rate = check_number(given[[name]], 1e-12, 1, name, call),
-      max_depth = check_count(given[[name]], 1, 30, name, call),
       min_split = check_count(given[[name]], 2, arg = name, call = call),
       check_count(given[[name]], 1, 1e5, name, call)
     )

@@ -32,7 +32,7 @@ The papers' baselines, behind the same \link[=fit.tfgatenet_cohort]{fit()}, \lin
    \code{"logistic"} \tab Ridge logistic regression \tab glmnet \tab \code{cost = 1}, the inverse of the penalty \cr
    \code{"elastic_net"} \tab Its penalty has the least deviance in 5 folds of the training patients \tab glmnet \tab \code{alpha = 0.5} \cr
    \code{"svm"} \tab Linear SVM, with Platt's probabilities from 5 such folds \tab e1071, SparseM \tab \code{cost = 1} \cr
-   \code{"tree"} \tab One tree, not pruned \tab rpart \tab \code{max_depth = 30}, \code{min_split = 2} \cr
+   \code{"tree"} \tab One tree, not pruned \tab rpart \tab \code{max_depth = 1000}, \code{min_split = 2} \cr
    \code{"forest"} \tab Random forest \tab ranger \tab \code{trees = 100}, \code{min_split = 2} \cr
    \code{"xgboost"} \tab Boosted trees \tab xgboost \tab \code{trees = 100}, \code{max_depth = 6}, \code{learning_rate = 0.3} \cr
    \code{"ten_dm"} \tab The LASSO picks features for a forest (Chen et al. 2024) \tab glmnet, ranger \tab \code{features = 10}, \code{trees = 100} \cr

@@ -16,7 +16,8 @@ export R_LIBS=$work/library R_LIBS_USER=$work/library R_LIBS_SITE=$work/library 
 MAKEFLAGS=-j$(getconf _NPROCESSORS_ONLN)
 export MAKEFLAGS
 Rscript tools/install-dependencies.R test
-(cd "$work" && rm -f ./*.tar.gz && R CMD build --no-build-vignettes --no-manual ../.. && R CMD INSTALL ./*.tar.gz)
+(cd "$work" && rm -f ./*.tar.gz && R CMD build --no-build-vignettes --no-manual ../.. && R CMD INSTALL ./*.tar.gz >install.log 2>&1) ||
+  { cat "$work/install.log"; exit 1; }
 
 TFGATENET_NO_SKIP=true TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors' \
   Rscript tools/run-tests.R "$@"

@@ -17,7 +17,9 @@ null_pair <- function(patients, copies = 1, digits = 8) {
   patient <- rep(seq_len(patients), copies)
   label <- rep_len(0:1, patients)[patient]
   shared <- 1.2 * label + stats::rnorm(patients)[patient]
-  predict <- function() round(stats::plogis(shared + stats::rnorm(patients)[patient] + 0.2 * stats::rnorm(label)), digits)
+  predict <- function() {
+    round(stats::plogis(shared + stats::rnorm(patients)[patient] + 0.2 * stats::rnorm(label)), digits)
+  }
   tibble::tibble(
     round = 1L, sample = as.character(seq_along(label)), patient = patient, label = label, probability = predict(),
     probability_reference = predict()

@@ -44,6 +44,14 @@ test_that("stored trees predict as the packages that grew them", {
   }
 })
 
+test_that("a tree grows past rpart's depth of 30", {
+  skip_without_baseline("tree")
+  x <- Matrix::sparseMatrix(1:80, 1:80, x = 1, dims = c(200, 80))
+  y <- rep(1:0, c(80, 120))
+  learner <- learn_tree(list(x = x, y = y), baseline_model("tree")$settings)
+  expect_equal(drop(leaf_values(learner$nodes, learner$roots, x)), y)
+})
+
 test_that("stored boosted trees predict as xgboost does", {
   skip_without_baseline("xgboost")
   for (kind in c("genomic", "metabolomic")) {

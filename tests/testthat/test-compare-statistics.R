@@ -90,9 +90,11 @@ test_that("external validation gives calibration and the correct rate by source"
   scores <- assess(model, other)
   table <- augment(model, other)
   odds <- qlogis(table$.pred_metastatic)
-  expect_equal(estimate_of(scores, "calibration_slope"), coef(glm(table$outcome ~ odds, binomial))[[2]], tolerance = 1e-5)
+  slope <- coef(glm(table$outcome ~ odds, binomial))[[2]]
+  expect_equal(estimate_of(scores, "calibration_slope"), slope, tolerance = 1e-5)
   expect_equal(estimate_of(scores, "calibration_intercept"), coef(glm(table$outcome ~ offset(odds), binomial))[[1]])
-  expect_equal(estimate_of(scores, "correct_rate"), as.vector(tapply(table$.pred_class == table$outcome, table$study, mean)))
+  rates <- tapply(table$.pred_class == table$outcome, table$study, mean)
+  expect_equal(estimate_of(scores, "correct_rate"), as.vector(rates))
   expect_silent(ggplot2::ggplot_build(autoplot(scores)))
   one_class <- assess(model, other[other$samples$outcome == "primary", ])
   expect_setequal(one_class$metric[!is.na(one_class$estimate)], c("accuracy", "specificity", "brier", "correct_rate"))
@@ -115,6 +117,7 @@ test_that("calibration is learned without the test rows, keeps the ranking and l
 test_that("Platt's line recovers a known distortion, and net benefit follows its definition", {
   withr::local_seed(4)
   score <- rnorm(20000, sd = 3)
-  expect_equal(unlist(platt_line(score, rbinom(20000, 1, plogis(0.5 * score - 1)))), c(intercept = -1, slope = 0.5), tolerance = 0.05)
+  label <- rbinom(20000, 1, plogis(0.5 * score - 1))
+  expect_equal(unlist(platt_line(score, label)), c(intercept = -1, slope = 0.5), tolerance = 0.05)
   expect_equal(decision_curve(c(0.9, 0.8, 0.3, 0.1), c(1, 0, 1, 0))$net_benefit[20], 2 / 4 - 1 / 4 * 0.2 / 0.8)
 })

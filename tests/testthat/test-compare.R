@@ -86,7 +86,8 @@ test_that("a run that is killed resumes, and keeps every finished replicate", {
   folder <- withr::local_tempdir()
   run <- function(folder) {
     control <- tfgatenet::fit_control(epochs = 60, patience = Inf, threads = 1)
-    tfgatenet::cross_validate(tfgatenet::example_cohort(), folds = 3, seeds = 1:12, control = control, checkpoint = folder)
+    cohort <- tfgatenet::example_cohort()
+    tfgatenet::cross_validate(cohort, folds = 3, seeds = 1:12, control = control, checkpoint = folder)
   }
   saved <- function() list.files(folder, "^replicate", full.names = TRUE)
   process <- callr::r_bg(run, list(folder))

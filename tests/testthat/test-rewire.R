@@ -1,6 +1,6 @@
 simulated_proteins <- function() {
   genes <- colnames(example_cohort())
-  protein_prior(withr::with_seed(1, data.frame(protein1 = sample(genes, 900, TRUE), protein2 = sample(genes, 900, TRUE))))
+  protein_prior(withr::with_seed(1, data.frame(a = sample(genes, 900, TRUE), b = sample(genes, 900, TRUE))))
 }
 
 test_that("rewiring a prior keeps every degree and moves most edges", {
