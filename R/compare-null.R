@@ -1,6 +1,6 @@
 #' Test a model against shuffled labels or a rewired prior
 #'
-#' Both refit the model many times with all else unchanged, and rank its real score among those. The p-value is
+#' Both refit the model many times, and rank its real score among those. The p-value is
 #' `(1 + number at least as good) / (1 + number of refits)`, so 100 refits can give no less than 0.0099.
 #'
 #' `permutation_test()` asks whether the model has learned anything. It shuffles the labels within the training samples
@@ -14,7 +14,7 @@
 #'
 #' @inheritSection benchmark_models Clusters and checkpoints
 #' @param permutations,rewirings The number of refits.
-#' @param seeds The seeds of each fit, the real one included.
+#' @param seeds The seeds of the real fit. Each refit draws as many of its own.
 #' @param seed The seed of the shuffles or rewirings, and of the folds.
 #' @param folds `NULL` for the cohort's own split. With folds, as in [cross_validate()], a score is their mean.
 #' @inheritParams cross_validate
@@ -71,7 +71,13 @@ null_test <- function(kind, cohort, model, folds, count, run, seed, call, scramb
   models <- one_model(model, cohort, call)
   plan <- new_plan(cohort, folds, 1, NULL, seed, call)
   seeds <- with_own_seed(seed, sample.int(.Machine$integer.max, count))
-  vary <- function(job) c(list(job), lapply(seq_len(count), function(k) scramble(replace(job, "variant", k), seeds[k])))
+  refit <- function(k, job) {
+    job$variant <- k
+    # Refits that all began from the same weights would cluster around the score of those weights.
+    job$seeds <- with_own_seed(seeds[k] - 1, sample.int(.Machine$integer.max, length(job$seeds)))
+    scramble(job, seeds[k])
+  }
+  vary <- function(job) c(list(job), lapply(seq_len(count), refit, job))
   result <- run_plan(plan, models, run, call, vary, list(kind, seeds))
 
   # A score that lacks a seed or a fold is not comparable with the others.

@@ -20,13 +20,16 @@ overhead <- function(label, code) {
 }
 
 overhead("Prostate, 5 folds of 5 seeds", cross_validate(prostate))
-overhead("Prostate ablations, 10 seeds", benchmark_models(prostate, "ablation"))
 overhead("Gastric ablations, 10 seeds", benchmark_models(gastric, "ablation"))
 ours <- overhead("Gastric, 100 permutations", permutation_test(gastric, dual_binn("paper")))
 
 # The difference between two runs leaves out Python's start and its reading of the data.
 fits <- function(count) seconds(yardstick("score", "dual_binn", "--layers", "dense", "--seeds", count))
-cat(sprintf("100 permutations: %.1f s. Two yardstick fits: %.1f s\n", ours, (fits(11) - fits(1)) / 5))
+cat(sprintf("100 permutations: %.1f s. Two yardstick fits: %.1f s\n", ours, fits(3) - fits(1)))
 
-print(suppressMessages(benchmark_models(prostate)))
-print(suppressMessages(benchmark_models(gastric)))
+models <- list(
+  "TF-GateNet" = tf_gatenet("paper"), "P-NET" = pnet(), "BKGNet-Pathway" = bkgnet(),
+  "BKGNet-Protein" = bkgnet("protein"), Logistic = baseline_model("logistic"), SVM = baseline_model("svm"),
+  Tree = baseline_model("tree"), Burden = baseline_model("burden")
+)
+print(suppressMessages(benchmark_models(prostate, models)))

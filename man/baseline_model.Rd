@@ -35,7 +35,7 @@ The papers' baselines, behind the same \link[=fit.tfgatenet_cohort]{fit()}, \lin
    \code{"tree"} \tab One tree, not pruned \tab rpart \tab \code{max_depth = 1000}, \code{min_split = 2} \cr
    \code{"forest"} \tab Random forest \tab ranger \tab \code{trees = 100}, \code{min_split = 2} \cr
    \code{"xgboost"} \tab Boosted trees \tab xgboost \tab \code{trees = 100}, \code{max_depth = 6}, \code{learning_rate = 0.3} \cr
-   \code{"ten_dm"} \tab The LASSO picks features for a forest (Chen et al. 2024) \tab glmnet, ranger \tab \code{features = 10}, \code{trees = 100} \cr
+   \code{"ten_dm"} \tab LASSO, then a forest (Chen et al. 2024) \tab glmnet, ranger \tab \code{features = 10}, \code{trees = 100} \cr
    \code{"burden"} \tab Logistic regression on the burden alone \tab  \tab  \cr
 }
 

@@ -41,7 +41,8 @@ fail, a warning says why and the fit holds the others.
 A cohort with no split gets one that is stratified by outcome and keeps each patient in one part: 80, 10 and 10\%, or
 down to 60, 20 and 20\% where the rarer class has fewer than 100 samples. If a split has no validation samples, they
 are taken from its training samples. A split that puts a patient in two parts is an error. Samples with no outcome
-are left out, as are those with nothing measured or with abundances that are all 0. A tumour with no alteration stays.
+are left out, as are those with nothing measured or with abundances that are all 0. A tumour with no alteration
+stays.
 
 If study, batch or another trait that \code{\link[=audit_cohort]{audit_cohort()}} checks nearly fixes the outcome, a message says so.
 }
