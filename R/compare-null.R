@@ -1,6 +1,6 @@
 #' Test a model against shuffled labels or a rewired prior
 #'
-#' Both refit the model many times with all else unchanged, and rank its real score among those. The p-value is
+#' Both refit the model many times, and rank its real score among those. The p-value is
 #' `(1 + number at least as good) / (1 + number of refits)`, so 100 refits can give no less than 0.0099.
 #'
 #' `permutation_test()` asks whether the model has learned anything. It shuffles the labels within the training samples
@@ -14,7 +14,7 @@
 #'
 #' @inheritSection benchmark_models Clusters and checkpoints
 #' @param permutations,rewirings The number of refits.
-#' @param seeds The seeds of each fit, the real one included.
+#' @param seeds The seeds of the real fit. Each refit draws as many of its own.
 #' @param seed The seed of the shuffles or rewirings, and of the folds.
 #' @param folds `NULL` for the cohort's own split. With folds, as in [cross_validate()], a score is their mean.
 #' @inheritParams cross_validate
@@ -71,12 +71,19 @@ null_test <- function(kind, cohort, model, folds, count, run, seed, call, scramb
   models <- one_model(model, cohort, call)
   plan <- new_plan(cohort, folds, 1, NULL, seed, call)
   seeds <- with_own_seed(seed, sample.int(.Machine$integer.max, count))
-  vary <- function(job) c(list(job), lapply(seq_len(count), function(k) scramble(replace(job, "variant", k), seeds[k])))
+  refit <- function(k, job) {
+    job$variant <- k
+    # Refits that all began from the same weights would cluster around the score of those weights.
+    job$seeds <- with_own_seed(seeds[k] - 1, sample.int(.Machine$integer.max, length(job$seeds)))
+    scramble(job, seeds[k])
+  }
+  vary <- function(job) c(list(job), lapply(seq_len(count), refit, job))
   result <- run_plan(plan, models, run, call, vary, list(kind, seeds))
 
   # A score that lacks a seed or a fold is not comparable with the others.
   if (0 %in% result$failures$variant) {
-    cli::cli_abort(c("The real fit failed.", x = "{result$failures$error[result$failures$variant == 0][1]}"), call = call)
+    problem <- c("The real fit failed.", x = "{result$failures$error[result$failures$variant == 0][1]}")
+    cli::cli_abort(problem, call = call)
   }
   runs <- Filter(function(run) !run$variant %in% result$failures$variant, result$runs)
   scores <- do.call(rbind, lapply(runs, function(run) point_metrics(run$probability, run$label)))
@@ -88,7 +95,8 @@ null_test <- function(kind, cohort, model, folds, count, run, seed, call, scramb
     list(
       kind = kind, model = names(models), description = plan$description, metrics = null_table(scores[1, ], null),
       null = tibble::tibble(
-        replicate = as.integer(rownames(null))[row(null)], metric = colnames(null)[col(null)], estimate = as.vector(null)
+        replicate = as.integer(rownames(null))[row(null)], metric = colnames(null)[col(null)],
+        estimate = as.vector(null)
       ),
       failures = result$failures
     ),
@@ -102,7 +110,8 @@ null_table <- function(observed, null) {
     gain <- (values - observed[[metric]]) * if (metric == "brier") -1 else 1
     list(
       metric = metric, estimate = observed[[metric]], null_mean = mean_or_na(values), null_sd = stats::sd(values),
-      n = length(values), p_value = if (length(values) > 0) (1 + sum(gain > -1e-12)) / (1 + length(values)) else NA_real_
+      n = length(values),
+      p_value = if (length(values) > 0) (1 + sum(gain > -1e-12)) / (1 + length(values)) else NA_real_
     )
   }))
 }
