@@ -94,3 +94,10 @@ check_both_classes <- function(positive, fit, call) {
     cli::cli_abort("The samples must include both outcomes, {.val {fit$levels}}.", call = call)
   }
 }
+
+# The classes, with one for the samples that have none.
+outcome_groups <- function(outcome) {
+  groups <- addNA(if (is.factor(outcome)) outcome else rep(NA, length(outcome)), ifany = TRUE)
+  levels(groups)[is.na(levels(groups))] <- "unknown"
+  groups
+}

@@ -3,16 +3,19 @@
 #' Masks the `k` most important features, the `k` least important, or `k` at random, and scores the fit again with no
 #' retraining. A masked gene is unaltered in every channel, and a masked metabolite is at its training mean.
 #'
+#' The AUROC can rise: on another cohort, a feature that the model leans on may point the wrong way. The change in
+#' probability shows how much the model leans on the features, rightly or not.
+#'
 #' @inheritParams shap_values
 #' @param k The numbers of features to mask. Those above the model's number of features are left out.
-#' @param importance A table from [node_importance()], whose gene or metabolite layer gives the ranking. By default
+#' @param importance A table from [node_importance()], whose lowest layer gives the ranking. By default
 #'   features are ranked by the mean absolute [SHAP value][shap_values] of their inputs, summed over the channels. No
 #'   label of `new_data` enters that.
 #' @param draws The number of random orders.
 #' @param seed Decides those orders.
 #' @return A tibble for [autoplot()][autoplot.tfgatenet_faithfulness]: `masked` (`"top"`, `"bottom"` or `"random"`), `k`
-#'   from 0, and `auroc`. For random features that is the mean of the draws, and `conf_low` to `conf_high` holds the
-#'   middle 95% of them.
+#'   from 0, `auroc`, and the mean absolute `change` in probability. For random features these are means of the draws,
+#'   and `conf_low` to `conf_high` holds the middle 95% of their AUROCs.
 #' @examples
 #' faithfulness(fit(example_cohort(), seeds = 1:2), k = c(5, 20))
 #' @export
@@ -27,13 +30,15 @@ faithfulness <- function(fit, new_data = NULL, k = c(1, 2, 5, 10, 20, 50, 100), 
   check_both_classes(positive, fit, call)
   ranked <- order(-feature_scores(fit, explainer, importance, call))
   k <- sort(unique(as.integer(c(0, k[k <= length(ranked)]))))
-  curve <- function(order) masked_auroc(fit, explainer$inputs, positive, lapply(k, utils::head, x = order))
+  curve <- function(order) masked_scores(fit, explainer$inputs, positive, lapply(k, utils::head, x = order))
   orders <- with_own_seed(seed, lapply(seq_len(draws), function(i) sample.int(length(ranked))))
-  random <- do.call(cbind, lapply(orders, curve))
-  limit <- function(share) c(rep(NA, 2 * length(k)), apply(random, 1, stats::quantile, share, names = FALSE))
+  random <- lapply(orders, curve)
+  aurocs <- do.call(cbind, lapply(random, function(scores) scores[, "auroc"]))
+  limit <- function(share) c(rep(NA, 2 * length(k)), apply(aurocs, 1, stats::quantile, share, names = FALSE))
+  scores <- rbind(curve(ranked), curve(rev(ranked)), mean_of(random))
   tibble::new_tibble(list(
     masked = rep(c("top", "bottom", "random"), each = length(k)), k = rep(k, 3),
-    auroc = c(curve(ranked), curve(rev(ranked)), rowMeans(random)), conf_low = limit(0.025), conf_high = limit(0.975)
+    auroc = scores[, "auroc"], conf_low = limit(0.025), conf_high = limit(0.975), change = scores[, "change"]
   ), class = "tfgatenet_faithfulness")
 }
 
@@ -49,7 +54,7 @@ feature_scores <- function(fit, explainer, importance, call) {
     return(colMeans(abs(sum_channels(shap, length(fit$inputs$channels)))))
   }
   check_class(importance, "tfgatenet_importance", "from {.fn node_importance}", call = call)
-  own <- importance[importance$layer == feature_layer(fit), ]
+  own <- importance[importance$layer == input_layer(fit, importance$layer), ]
   at <- match(fit$inputs$features, own$node)
   if (anyNA(at)) {
     cli::cli_abort("{.arg importance} lacks the fit's features {.val {first_few(fit$inputs$features[is.na(at)])}}.",
@@ -59,14 +64,17 @@ feature_scores <- function(fit, explainer, importance, call) {
   own$importance[at]
 }
 
-# For each of `masks`, a set of features. One network holds all the masked copies of the samples.
-masked_auroc <- function(fit, inputs, positive, masks) {
+# A row for each of `masks`, sets of features of which the first is empty. One network holds all the masked copies.
+masked_scores <- function(fit, inputs, positive, masks) {
   copies <- lapply(masks, function(mask) {
     c(inputs["samples"], lapply(inputs[c("sample", "feature", "channel", "value")], `[`, !inputs$feature %in% mask))
   })
   network <- core_network(fit$graph, stack_inputs(copies))
   by_seed <- in_rounds(fit$weights, function(round, threads) network$predict(round, instruction_sets()[1], threads))
-  probability <- calibrated(rowMeans(do.call(cbind, by_seed)), fit)
+  probability <- matrix(calibrated(rowMeans(do.call(cbind, by_seed)), fit), inputs$samples)
   known <- !is.na(positive)
-  apply(matrix(probability, inputs$samples), 2, function(p) point_metrics(p[known], positive[known])[["auroc"]])
+  cbind(
+    auroc = apply(probability, 2, function(p) point_metrics(p[known], positive[known])[["auroc"]]),
+    change = colMeans(abs(probability - probability[, 1]))
+  )
 }

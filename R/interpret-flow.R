@@ -3,7 +3,8 @@
 #' The [SHAP value][shap_values] that travels along each edge of the priors: from TFs to genes, from genes or
 #' metabolites to pathways and classes, and on up. What leaves a unit by any other way, through its layer's head or
 #' through dense layers, is an edge to `"prediction"`. So the flows into a hidden unit add up to those out of it, and
-#' the flows into the prediction to the prediction less the baseline, before any calibration.
+#' the flows into the prediction to the prediction less the baseline, before any calibration. A fully connected network
+#' has only edges from its features to the prediction.
 #'
 #' @inheritParams shap_values
 #' @param sample The name of one sample of `new_data`, or of the fit's cohort. By default all are averaged.
@@ -12,8 +13,8 @@
 #' @return An object for [autoplot()][autoplot.tfgatenet_flow]. Its `tidy()` gives, largest first:
 #' * `"edges"`: `from_layer`, `from`, `from_label`, the same for `to`, and `branch`; `flow`, the mean over samples and
 #'   seeds towards the second level; and `magnitude`, the mean of its absolute value.
-#' * `"genes"`: `gene` and its `importance`, and for each `channel` and `outcome` the `frequency` of the alteration among
-#'   the `samples` in which it was measured. With `sample`, the frequencies are those of the cohort that it is from.
+#' * `"genes"`: `gene` and the `importance` of its alterations, and for each `channel` and `outcome` their `frequency`
+#'   among the `samples` in which they were measured. With `sample`, the frequencies are those of its whole cohort.
 #' @examples
 #' model <- fit(example_cohort(), seeds = 1:2)
 #' flow <- attribution_flow(model)
@@ -36,9 +37,9 @@ attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 1
     edges[names(edges) != "place"],
     flow = summary$mean[edges$place], magnitude = summary$magnitude[edges$place]
   )
-  layers <- Filter(function(layer) layer$part != "entering", explainer$layers)
+  layers <- explainer$layers
   genes <- if (fit$inputs$kind == "genomic") {
-    importance <- summary$magnitude[layer_places(layers[[feature_layer(fit)]], explainer$places)]
+    importance <- summary$magnitude[layer_places(layers[[input_layer(fit, names(layers))]], explainer$places)]
     gene_frequencies(fit, whole %||% explainer$cohort, importance)
   }
   structure(list(
@@ -58,7 +59,12 @@ flow_edges <- function(explainer, graph) {
       branch = above$branch %||% below$branch, place = place
     )
   }
-  do.call(rbind, lapply(unname(Filter(function(layer) layer$part == "units", layers)), function(layer) {
+  # What enters a dense layer has been sent to the prediction already.
+  on_edges <- function(layer) {
+    is.null(layer$linear) || (graph$blocks[[layer$linear]]$kind != "dense" && on_edges(layers[[layer$below]]))
+  }
+  followed <- Filter(function(layer) layer$part == "units" && on_edges(layer), layers)
+  do.call(rbind, lapply(unname(followed), function(layer) {
     prior <- layer_edges(layer, layers, graph)
     rbind(
       if (length(prior$to) > 0) {
@@ -80,7 +86,7 @@ has_other_exit <- function(block, graph) {
 gene_frequencies <- function(fit, cohort, importance) {
   ranked <- order(-importance)
   column <- match(ranked, align_genes(colnames(cohort), fit$inputs))
-  groups <- split(seq_len(nrow(cohort)), addNA(cohort$samples$outcome, ifany = TRUE), drop = TRUE)
+  groups <- split(seq_len(nrow(cohort)), outcome_groups(cohort$samples$outcome), drop = TRUE)
   table <- do.call(rbind, lapply(unname(groups), function(rows) {
     do.call(rbind, lapply(intersect(fit$inputs$channels, names(cohort$channels)), function(channel) {
       counts <- alteration_counts(cohort$channels[[channel]], rows, colnames(cohort))

@@ -78,7 +78,7 @@ long_gates <- function(rows, nodes, values) {
 }
 
 gates_by_risk <- function(samples, nodes, values, bins) {
-  outcome <- as.integer(addNA(samples$outcome))
+  outcome <- outcome_groups(samples$outcome)
   bin <- stats::ave(samples$risk, outcome, FUN = function(risk) {
     1 + floor(min(bins, length(risk)) * (rank(risk, ties.method = "min") - 1) / length(risk))
   })

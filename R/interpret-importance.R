@@ -6,6 +6,7 @@
 #' @section Layers:
 #' | Layer | Nodes |
 #' |---|---|
+#' | `alteration` | With a TF entry: a gene's own alterations, through its unit and through its cue |
 #' | `tf` | A TF's cue to its targets |
 #' | `gene` | A gene's unit: its own alterations and the cues that it receives |
 #' | `metabolite` | A metabolite |
@@ -88,7 +89,7 @@ propagate_importance <- function(scores, layers, fit, transform) {
   for (layer in Filter(function(layer) layer$part == "entering", layers)) {
     scores[[layer$name]] <- sent[[layer$into]]
   }
-  scores
+  with_alteration_sums(scores, layers)
 }
 
 # What the nodes of the layer below get from a layer's `scores`, nodes by seeds.
@@ -107,11 +108,12 @@ send_down <- function(scores, layer, layers, fit, transform) {
 
 # The number of the prior's edges at each node.
 node_degrees <- function(layers, graph) {
-  unlist(lapply(layers, function(layer) {
+  degrees <- lapply(layers, function(layer) {
     above <- if (layer$part == "entering") layers[layer$into] else layers_above(layer, layers)
     outgoing <- lapply(above, function(upper) layer_edges(upper, layers, graph)$from)
-    tabulate(c(layer_edges(layer, layers, graph)$to, unlist(outgoing)), length(layer$nodes))
-  }), use.names = FALSE)
+    as.matrix(tabulate(c(layer_edges(layer, layers, graph)$to, unlist(outgoing)), length(layer$nodes)))
+  })
+  as.integer(unlist(with_alteration_sums(degrees, layers), use.names = FALSE))
 }
 
 hub_divisor <- function(degree) {

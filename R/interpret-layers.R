@@ -12,7 +12,9 @@ named_layers <- function(graph) {
   })
   for (block in Filter(function(block) block$kind == "genes" && length(block$from) > 0, blocks)) {
     layers[[block$name]][c("below", "linear")] <- list("tf", block$name)
-    layers <- c(list(tf = new_layer("tf", block, "cues", unique(block$from))), layers)
+    layers <- c(list(
+      alteration = new_layer("alteration", block, "altered"), tf = new_layer("tf", block, "cues", unique(block$from))
+    ), layers)
   }
   with_branches(layers, blocks)
 }
@@ -76,6 +78,19 @@ node_table <- function(layers) {
 # The layer of the features themselves.
 feature_layer <- function(fit) {
   fit$graph$blocks[[1]]$name
+}
+
+# The layer that holds all that each feature's own values do.
+input_layer <- function(fit, layers) {
+  intersect(c("alteration", feature_layer(fit)), layers)[1]
+}
+
+# A gene's alterations act through its unit and through its cue. `values` has a matrix for each layer, a row a node.
+with_alteration_sums <- function(values, layers) {
+  for (layer in Filter(function(layer) layer$part == "altered", layers)) {
+    values[[layer$name]] <- values[[layer$block]] + sum_rows_by(values$tf, layers$tf$index, length(layer$nodes))
+  }
+  values
 }
 
 check_layers <- function(x, known, arg = rlang::caller_arg(x), call = caller_env()) {

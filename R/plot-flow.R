@@ -1,11 +1,12 @@
 #' Plot the flow of attribution
 #'
 #' Both diagrams start from the most important genes or metabolites, and take in each other layer the nodes that
-#' exchange the most with those already shown. They are best drawn about 1.5 inches wide for each layer.
+#' exchange the most with those already shown. Names are wrapped to the width at which the plot is drawn.
 #'
 #' @param object A result of [attribution_flow()].
-#' @param type `"sankey"` draws each edge as wide as its magnitude. `"hierarchy"` draws the nodes as points, sized by all
-#'   the attribution that leaves them. `"genes"` sets the top genes beside the frequencies of their alterations.
+#' @param type `"sankey"` draws each edge as wide as its magnitude, and for one sample colours it by its sign.
+#'   `"hierarchy"` draws the nodes as points, sized by all the attribution that leaves them.
+#'   `"genes"` sets the top genes beside the frequencies of their alterations.
 #' @param top The number of nodes in a layer: by default 8, or 20 genes.
 #' @param branch For a network with several branches, which to draw. By default the first.
 #' @param ... Must be empty.
@@ -24,6 +25,8 @@ autoplot.tfgatenet_flow <- function(object, type = c("sankey", "hierarchy", "gen
     return(plot_top_genes(tidy(object, "genes"), top))
   }
   route <- strongest_route(object, branch_edges(object, branch), top)
+  # Over a cohort, the signs of a flow mostly cancel.
+  route$links$flow[length(object$samples) > 1] <- NA
   draw <- if (type == "sankey") plot_sankey else plot_hierarchy
   draw(route$nodes, route$links) +
     ggplot2::scale_x_continuous(
@@ -34,7 +37,7 @@ autoplot.tfgatenet_flow <- function(object, type = c("sankey", "hierarchy", "gen
     theme_tfgatenet() +
     ggplot2::theme(
       panel.grid.major = ggplot2::element_blank(), axis.text.y = ggplot2::element_blank(),
-      axis.text.x = ggplot2::element_text(face = "bold")
+      axis.text.x = ggplot2::element_text(face = "bold", size = 7.5)
     )
 }
 
@@ -49,9 +52,27 @@ link_curves <- function(nodes, links, start, end) {
   )
 }
 
+# Labels that stand on `y`. They are wrapped when drawn, to the width that a column then has.
 node_labels <- function(nodes, y) {
-  table <- tibble::tibble(x = nodes$x, y = y, label = wrap_labels(nodes$label, 24, 3))
-  ggplot2::geom_text(ggplot2::aes(label = .data$label), table, vjust = 0, size = 2.6, lineheight = 0.8)
+  geom <- ggplot2::ggproto(NULL, ggplot2::Geom, required_aes = c("x", "y", "label"), draw_panel = draw_node_labels)
+  ggplot2::layer(
+    geom, "identity", tibble::tibble(x = nodes$x, y = y, label = nodes$label), ggplot2::aes(label = .data$label), "identity"
+  )
+}
+
+draw_node_labels <- function(data, panel_params, coord) {
+  at <- coord$transform(data, panel_params)
+  grid::delayGrob(fitted_labels(at, column), list(
+    fitted_labels = fitted_labels, at = at, column = 1 / diff(panel_params$x.range)
+  ))
+}
+
+fitted_labels <- function(at, column) {
+  points <- grid::convertWidth(grid::unit(column, "npc"), "pt", valueOnly = TRUE)
+  size <- min(max(points / 12, 5.5), 8)
+  # A letter of a wide sans-serif font takes about 0.6 of its size.
+  labels <- wrap_labels(at$label, max(points %/% (0.6 * size), 8), 4)
+  grid::textGrob(labels, at$x, at$y, vjust = 0, gp = grid::gpar(fontsize = size, lineheight = 0.8))
 }
 
 plot_sankey <- function(nodes, links) {
@@ -69,13 +90,14 @@ plot_sankey <- function(nodes, links) {
   nodes$height <- pmax(height * scale, 0.01)
   ggplot2::ggplot(nodes, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_ribbon(ggplot2::aes(
-      ymin = .data$y - .data$magnitude / 2, ymax = .data$y + .data$magnitude / 2, group = .data$link, fill = .data$raises
-    ), curves, alpha = 0.4) +
+      ymin = .data$y - .data$magnitude / 2, ymax = .data$y + .data$magnitude / 2, group = .data$link,
+      fill = .data$raises, colour = ggplot2::after_scale(ggplot2::alpha(.data$fill, 0.4))
+    ), curves, alpha = 0.4, linewidth = 0.2, show.legend = !anyNA(links$flow)) +
     ggplot2::geom_tile(ggplot2::aes(height = .data$height), width = 0.05, fill = "grey25") +
     node_labels(nodes, nodes$y + nodes$height / 2 + 0.04) +
     sign_fill() +
     ggplot2::expand_limits(y = max(nodes$y) + 0.6) +
-    ggplot2::labs(caption = "Only the flows between the nodes shown; those through the heads of lower layers are not drawn")
+    ggplot2::labs(caption = "Only flows between the nodes shown, and none through the heads of lower layers")
 }
 
 plot_hierarchy <- function(nodes, links) {

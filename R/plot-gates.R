@@ -1,7 +1,7 @@
 #' Plot gates
 #'
 #' By sample or by risk, a heat map of the gates that vary most, each standardised. A single gate, such as Dual-BINN's
-#' `alpha`, is drawn against the risk. By outcome, the mean gates with the smallest p-values. For the overlap, its
+#' `alpha`, is drawn against the risk. By outcome, the significant gates that differ most. For the overlap, its
 #' distribution within and between the outcomes.
 #'
 #' @param object A result of [gate_values()].
@@ -13,7 +13,7 @@
 #' autoplot(gate_values(model, by = "risk"))
 #' autoplot(gate_values(model, by = "outcome"))
 #' @export
-autoplot.tfgatenet_gates <- function(object, top = 20, ...) {
+autoplot.tfgatenet_gates <- function(object, top = 15, ...) {
   rlang::check_dots_empty()
   check_count(top)
   table <- tibble::as_tibble(object)
@@ -23,16 +23,11 @@ autoplot.tfgatenet_gates <- function(object, top = 20, ...) {
     return(plot_gate_overlap(table))
   }
   if (by == "outcome") {
-    return(plot_gate_difference(utils::head(table, top), levels))
+    shown <- utils::head(order(table$q_value > 0.05, -abs(table$difference)), top)
+    return(plot_gate_difference(table[shown, ], levels))
   }
   table$outcome <- outcome_groups(table$outcome)
   if (all(table$layer == "fusion")) plot_shares(table, levels) else plot_gate_map(table, by, top)
-}
-
-outcome_groups <- function(outcome) {
-  groups <- addNA(if (is.factor(outcome)) outcome else rep(NA, length(outcome)), ifany = TRUE)
-  levels(groups)[is.na(levels(groups))] <- "unknown"
-  groups
 }
 
 # A pathway may have a unit in several layers.
@@ -61,10 +56,8 @@ plot_gate_map <- function(table, by, top) {
     ggplot2::labs(
       x = paste(if (by == "risk") "Bins" else "Samples", "by rising predicted risk"), caption = "In brackets: the layer"
     ) +
-    theme_tfgatenet() +
-    ggplot2::theme(
-      panel.grid.major = ggplot2::element_blank(), axis.text.y = ggplot2::element_text(size = 8, lineheight = 0.8)
-    )
+    theme_small_rows() +
+    ggplot2::theme(panel.grid.major = ggplot2::element_blank())
 }
 
 plot_shares <- function(table, levels) {
@@ -90,8 +83,7 @@ plot_gate_difference <- function(table, levels) {
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(c(0.05, 0.3))) +
     scale_y_rows(gate_labels(table), 45) +
     ggplot2::labs(x = "Mean gate", colour = NULL, shape = NULL, caption = "In brackets: the layer") +
-    theme_tfgatenet() +
-    ggplot2::theme(axis.text.y = ggplot2::element_text(size = 8, lineheight = 0.8))
+    theme_small_rows()
 }
 
 plot_gate_overlap <- function(table) {

@@ -1,9 +1,11 @@
 #' Plot importances, their faithfulness and their stability
 #'
 #' @param object A result of [node_importance()], [faithfulness()] or [stability()].
-#' @param layers The layers to show. By default the TFs, the genes or metabolites, and the lowest layer of each branch.
+#' @param layers The layers to show. By default the altered genes and TFs, or the metabolites, and the lowest layer of
+#'   each branch.
 #' @param top The number of nodes of each.
 #' @param type `"overlap"` shows the Jaccard indices, and `"recurrent"` the nodes that most seeds rank in their top 20.
+#' @param measure The column to draw.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
@@ -20,20 +22,19 @@ autoplot.tfgatenet_importance <- function(object, layers = NULL, top = 10, ...) 
   measure <- if (identical(attr(object, "method"), "shap")) "Mean absolute SHAP value" else "Importance"
   interval_bars(table) +
     layer_panels("free") +
-    scale_y_rows(labels, 50) +
+    scale_y_rows(labels, 60) +
     ggplot2::labs(
       x = paste0(measure, if (corrected) ", less that expected from shuffled labels"),
       caption = paste0(if (!anyNA(table$sd)) "95% intervals over the seeds. ", if (corrected) "*: q at most 0.05")
     ) +
-    theme_tfgatenet() +
-    ggplot2::theme(axis.text.y = ggplot2::element_text(size = 7.5, lineheight = 0.75))
+    theme_small_rows(7)
 }
 
 # The first `top` rows of each of the chosen `layers`, with their `panel` and `row`.
 top_of_layers <- function(table, layer, layers, top, call = caller_env()) {
   check_count(top, call = call)
   known <- unique(layer)
-  lowest <- grep("^(tf|gene|metabolite)$|_1$", known, value = TRUE)
+  lowest <- setdiff(grep("^(alteration|tf|gene|metabolite)$|_1$", known, value = TRUE), if ("alteration" %in% known) "gene")
   layers <- layers %||% if (length(lowest) > 0) lowest else known
   check_layers(layers, known, call = call)
   rows <- unlist(lapply(unique(layers), function(name) utils::head(which(layer == name), top)))
@@ -55,21 +56,23 @@ interval_bars <- function(table) {
 
 #' @rdname autoplot.tfgatenet_importance
 #' @export
-autoplot.tfgatenet_faithfulness <- function(object, ...) {
+autoplot.tfgatenet_faithfulness <- function(object, measure = c("auroc", "change"), ...) {
   rlang::check_dots_empty()
+  measure <- rlang::arg_match(measure)
   table <- tibble::as_tibble(object)
   table$masked <- factor(table$masked, c("bottom", "top", "random"), c("Least important", "Most important", "Random"))
   table$k <- factor(table$k)
-  ggplot2::ggplot(table, ggplot2::aes(.data$k, .data$auroc, group = .data$masked)) +
+  ggplot2::ggplot(table, ggplot2::aes(.data$k, .data[[measure]], group = .data$masked)) +
     ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high), table[!is.na(table$conf_low), ],
+      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high), table[!is.na(table$conf_low) & measure == "auroc", ],
       fill = "grey88"
     ) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$masked)) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$masked, shape = .data$masked)) +
     ggplot2::scale_colour_manual(values = unname(plot_colours[c("blue", "vermillion", "grey")])) +
     ggplot2::labs(
-      x = "Features masked", y = "AUROC", colour = NULL, shape = NULL, caption = "Band: 95% of the random draws"
+      x = "Features masked", y = c(auroc = "AUROC", change = "Mean change in probability")[[measure]], colour = NULL,
+      shape = NULL, caption = if (measure == "auroc") "Band: 95% of the random draws"
     ) +
     theme_tfgatenet()
 }
@@ -102,8 +105,7 @@ plot_recurrent <- function(table, seeds) {
   ggplot2::ggplot(table, ggplot2::aes(.data$share, .data$row)) +
     ggplot2::geom_col(fill = plot_colours[["sky"]], width = 0.75) +
     layer_panels("free_y") +
-    scale_y_rows(table$label, 50) +
+    scale_y_rows(table$label, 60) +
     ggplot2::labs(x = sprintf("Share of the %d seeds that rank it in their top 20", seeds)) +
-    theme_tfgatenet() +
-    ggplot2::theme(axis.text.y = ggplot2::element_text(size = 7.5, lineheight = 0.75))
+    theme_small_rows(7)
 }

@@ -98,6 +98,6 @@ sign_fill <- function() {
   ggplot2::scale_fill_manual(
     NULL,
     values = c("FALSE" = plot_colours[["blue"]], "TRUE" = plot_colours[["vermillion"]]),
-    labels = c("FALSE" = "Lowers", "TRUE" = "Raises")
+    labels = c("FALSE" = "Lowers", "TRUE" = "Raises"), na.value = plot_colours[["sky"]]
   )
 }

@@ -18,21 +18,21 @@ theme_tfgatenet <- function() {
 # Names broken into at most `lines` lines of about `width` characters. The middle of a longer one gives way, since
 # related pathways often differ only at the end.
 wrap_labels <- function(labels, width = 40, lines = 2) {
-  vapply(strwrap(labels, width + 1, simplify = FALSE), function(parts) {
+  long_word <- sprintf("(?=\\S{%d})(\\S{%d,%d}[-_/]|\\S{%d})", width + 1, width %/% 3, width - 1, width)
+  vapply(strwrap(gsub(long_word, "\\1 ", labels, perl = TRUE), width + 1, simplify = FALSE), function(parts) {
     if (length(parts) > lines) {
       parts <- c(parts[seq_len(lines - 1)], paste0("\u2026", parts[length(parts)]))
     }
-    long <- nchar(parts) > width + 1
-    parts[long] <- paste0(substr(parts[long], 1, width), "\u2026")
     paste(parts, collapse = "\n")
   }, "")
 }
 
 layer_titles <- function(layers) {
   known <- c(
-    tf = "TFs", gene = "Genes", metabolite = "Metabolites", metabolite_pathway = "Metabolites, by pathway",
-    metabolite_structure = "Metabolites, by structure", structure_1 = "Subclasses", structure_2 = "Classes",
-    structure_3 = "Superclasses", gate = "Gates", edge = "Edges", prediction = "Prediction"
+    alteration = "Altered genes", tf = "TFs", gene = "Genes", metabolite = "Metabolites",
+    metabolite_pathway = "Metabolites, by pathway", metabolite_structure = "Metabolites, by structure",
+    structure_1 = "Subclasses", structure_2 = "Classes", structure_3 = "Superclasses", gate = "Gates", edge = "Edges",
+    prediction = "Prediction"
   )
   unname(ifelse(layers %in% names(known), known[layers], sub("^pathway_", "Pathways ", layers)))
 }
@@ -52,6 +52,11 @@ scale_fill_signed <- function(name, midpoint = 0) {
     low = plot_colours[["blue"]], mid = "grey97", high = plot_colours[["vermillion"]], midpoint = midpoint,
     n.breaks = 4
   )
+}
+
+# For axes with many long names.
+theme_small_rows <- function(size = 8) {
+  theme_tfgatenet() + ggplot2::theme(axis.text.y = ggplot2::element_text(size = size, lineheight = 0.75))
 }
 
 # The colours of up to seven groups; for outcomes, the reference level's comes first.

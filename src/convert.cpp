@@ -141,6 +141,7 @@ Rcpp::List wrap_places(const AttributionLayout& layout, const Graph& graph) {
     add_part("units", spans.units);
     add_part("channels", spans.channels);
     add_part("cues", spans.cues);
+    add_part("altered", spans.altered);
     add_part("entering", spans.entering);
     add_part("edges", spans.edges);
     add_part("direct", spans.direct);

@@ -1,6 +1,7 @@
 #include "core/attribution.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tfgatenet {
 
@@ -17,6 +18,7 @@ AttributionLayout::AttributionLayout(const Graph& graph, bool with_edges) {
     spans.units = add(true, block.width);
     spans.channels = add(genes, static_cast<std::size_t>(block.width) * graph.channels);
     spans.cues = add(genes && block.edges.size() > 0, block.width);
+    spans.altered = add(spans.cues.size > 0, block.width);
     spans.entering = add(block.inputs.size() == 1 && source.kind == BlockKind::features, source.width);
     spans.edges = add(with_edges, block.edges.size());
     spans.direct = add(with_edges, block.width);
@@ -24,10 +26,14 @@ AttributionLayout::AttributionLayout(const Graph& graph, bool with_edges) {
   }
 }
 
-void add_direct_parts(const Graph& graph, const AttributionLayout& layout, float* attributions) {
+void add_derived_parts(const Graph& graph, const AttributionLayout& layout, float* attributions) {
   for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
     const Block& block = graph.blocks[index];
     const BlockSpans& spans = layout.spans(index);
+    for (std::size_t gene = 0; gene < spans.altered.size; ++gene) {
+      const float* channels = attributions + spans.channels.offset + gene * graph.channels;
+      attributions[spans.altered.offset + gene] = std::accumulate(channels, channels + graph.channels, 0.0F);
+    }
     std::copy_n(attributions + spans.units.offset, spans.direct.size, attributions + spans.direct.offset);
     for (std::size_t e = 0; block.kind == BlockKind::masked && e < spans.edges.size; ++e) {
       attributions[layout.spans(block.inputs[0]).direct.offset + block.edges.from[e]] -=

@@ -20,6 +20,7 @@ struct BlockSpans {
   Span units;
   Span channels;  // Genes: each input, gene by channel, through its own gene and through its cue.
   Span cues;      // Genes with a TF entry: each gene's cue as a TF.
+  Span altered;   // Genes with a TF entry: the sum of each gene's channels.
   Span entering;  // A reader of a features block: each feature, as far as it passes into this block.
   Span edges;     // With edges: each of the block's Edges, gate included.
   Span direct;    // With edges: each unit, less what leaves it along the edges of masked blocks.
@@ -44,7 +45,8 @@ struct AttributionPlan {
   std::shared_ptr<const Readout> readout;
 };
 
-// Works out the `direct` parts of one sample's attributions from the rest, which is all that an engine fills.
-void add_direct_parts(const Graph& graph, const AttributionLayout& layout, float* attributions);
+// Works out the `altered` and `direct` parts of one sample's attributions from the rest, which is all that an engine
+// fills.
+void add_derived_parts(const Graph& graph, const AttributionLayout& layout, float* attributions);
 
 }  // namespace tfgatenet

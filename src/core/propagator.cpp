@@ -22,7 +22,7 @@ std::vector<float> Propagator::attribute_tile(Engine& engine, int first, const S
   const std::vector<int> rows(rows_.begin() + first, rows_.begin() + std::min(first + kTileSamples, samples()));
   std::vector<float> attributions = engine.attribute(rows, plan_, stop);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    add_direct_parts(problem_->network.graph(), layout(), attributions.data() + i * layout().size());
+    add_derived_parts(problem_->network.graph(), layout(), attributions.data() + i * layout().size());
   }
   return attributions;
 }

@@ -70,10 +70,11 @@ TEST_P(Attribution, WhatEntersAUnitLeavesIt) {
   const Graph& graph = example.problem->network.graph();
   const AttributionPlan plan = plan_for(*example.problem, {example.rows.begin() + 1, example.rows.end()});
   std::vector<float> got = example.engine(cpu_engines().front())->attribute({example.rows[0]}, plan, kGoOn);
-  add_direct_parts(graph, plan.layout, got.data());
+  add_derived_parts(graph, plan.layout, got.data());
   const double whole = sum_of(got.data(), inputs_of(plan.layout));
   EXPECT_NEAR(sum_of(got.data(), plan.layout.spans(0).units), whole, 1e-6);
   EXPECT_NEAR(sum_of(got.data(), plan.layout.spans(0).cues), sum_of(got.data(), plan.layout.spans(0).edges), 1e-6);
+  EXPECT_NEAR(sum_of(got.data(), plan.layout.spans(0).altered), graph.blocks[0].edges.size() > 0 ? whole : 0, 1e-6);
   double entering = 0;
   for (int index = 1; index < static_cast<int>(graph.blocks.size()); ++index) {
     const Block& block = graph.blocks[index];

@@ -1,0 +1,76 @@
+# The explanations: speed beside the PyTorch yardstick, memory, and how well they hold.
+# With arguments, only those of the parts "speed", "exact", "real" and "null".
+source("bench/common.R")
+source("tests/testthat/helper-shapley.R")
+wanted <- function(part) length(commandArgs(TRUE)) == 0 || part %in% commandArgs(TRUE)
+quietly <- suppressMessages
+
+if (wanted("speed")) {
+  cohort <- study_cohort("prostate")
+  model <- quietly(fit(cohort, tf_gatenet("paper"), seeds = 1))
+  rates <- withr::with_options(list(mc.cores = 1), replicate(3, c(
+    102 * 100 / seconds(shap_values(model)),
+    sum(sample_table(cohort)$split == "train") / yardstick("time", "tf_gatenet")$seconds_per_epoch
+  )))
+  rates <- apply(rates, 1, stats::median)
+  cat(sprintf("%.0f pairs a second, yardstick %.0f samples a second, ratio %.1f\n", rates[1], rates[2], rates[1] / rates[2]))
+  file <- tempfile()
+  saveRDS(model, file)
+  for (size in list(c(102, 100), c(102, 800), c(1011, 100))) {
+    run <- in_new_process(bquote({
+      model <- readRDS(.(file))
+      utils::object.size(shap_values(model, model$cohort[seq_len(.(size[1])), ], .(size[2])))
+    }))
+    cat(sprintf("%d samples, %d references: result %.0f MB, peak %.0f MB\n", size[1], size[2], run$value / 1e6, run$peak_mb))
+  }
+}
+
+for (kind in if (wanted("exact")) c("genomic", "metabolomic")) {
+  table <- shapley_comparison(quietly(fit(dozen_inputs(kind), seeds = 1)), samples = 20, references = 10)
+  error <- abs(table$shap - table$exact)
+  cat(sprintf(
+    "%s against exact Shapley values: r %.4f, error %.1f%% of their size, largest %.4f\n",
+    kind, stats::cor(table$shap, table$exact), 100 * sum(error) / sum(abs(table$exact)), max(error)
+  ))
+}
+
+time_explanations <- function(model) {
+  grDevices::png(tempfile(), 7, 7, "in", res = 150)
+  on.exit(grDevices::dev.off())
+  for (name in c("shap_values", "node_importance", "gate_values", "attribution_flow", "faithfulness", "stability")) {
+    computing <- seconds(result <- match.fun(name)(model))
+    cat(sprintf("%-17s %.1f s, plot %.1f s\n", name, computing, seconds(print(autoplot(result)))))
+  }
+}
+
+for (name in if (wanted("real")) c("prostate", "gastric")) {
+  model <- quietly(fit(study_cohort(name), if (name == "prostate") tf_gatenet("paper") else dual_binn("paper")))
+  time_explanations(model)
+  shap <- tidy(values <- shap_values(model))
+  predicted <- predict(model, model$cohort[unique(shap$sample), ])
+  totals <- glance(values)$baseline + tapply(shap$shap, shap$sample, sum)[predicted$sample]
+  cat(sprintf("%s: adds up within %.1g\n", name, max(abs(totals - predicted[[3]]))))
+  importance <- node_importance(model)
+  for (layer in intersect(c("alteration", "gene", "metabolite"), importance$layer)) {
+    cat(layer, ":", top_nodes(importance, layer, 20), "\n")
+  }
+  for (part in c("validation", "test")) {
+    table <- faithfulness(model, model$cohort[sample_table(model$cohort)$split == part, ])
+    cat(part, "\n")
+    print(stats::ftable(stats::xtabs(cbind(auroc, change) ~ masked + k, table), row.vars = c(3, 1)), digits = 3)
+  }
+}
+
+for (kind in if (wanted("null")) c("genomic", "metabolomic")) {
+  found <- sapply(1:40, function(seed) {
+    cohort <- simulate_cohort(kind, samples = 200, features = 100, effect = 0, seed = seed)
+    model <- quietly(fit(cohort, seeds = 1, control = fit_control(epochs = 20)))
+    table <- node_importance(model, background = 32, shuffles = 39)
+    c(tapply(table$q_value <= 0.05, table$layer, any), nodes = mean(table$p_value <= 0.05))
+  })
+  layers <- found[rownames(found) != "nodes", ]
+  cat(sprintf(
+    "%s, no signal: a discovery in %.1f%% of %d layers; p <= 0.05 at %.1f%% of nodes\n",
+    kind, 100 * mean(layers), length(layers), 100 * mean(found["nodes", ])
+  ))
+}
