@@ -24,11 +24,12 @@ strongest_route <- function(flow, edges, top) {
     reached <- union(reached, edges$to_layer[edges$from_layer == layer & layer %in% reached])
   }
   layers <- c(intersect(flow$layers, c(reached, edges$from_layer[edges$to_layer == flow$features])), "prediction")
-  from <- paste(edges$from_layer, edges$from)
-  to <- paste(edges$to_layer, edges$to)
+  ends <- data.table::frankv(list(c(edges$from_layer, edges$to_layer), c(edges$from, edges$to)), ties.method = "dense")
+  from <- ends[seq_len(nrow(edges))]
+  to <- ends[-seq_len(nrow(edges))]
   strongest <- function(ends, rows) {
-    totals <- vapply(split(edges$magnitude[rows], ends[rows]), sum, 0)
-    names(utils::head(sort(totals[totals > 0], decreasing = TRUE), top))
+    totals <- sum_rows_by(as.matrix(edges$magnitude[rows]), ends[rows], max(ends))
+    utils::head(order(-totals), min(top, sum(totals > 0)))
   }
   start <- match(flow$features, layers)
   chosen <- vector("list", length(layers))
@@ -37,15 +38,15 @@ strongest_route <- function(flow, edges, top) {
     cli::cli_abort("No attribution flows: the samples do not differ from the background.", call = caller_env())
   }
   for (x in setdiff(seq_along(layers), start)) {
-    chosen[[x]] <- c(character(), if (x < start) {
+    chosen[[x]] <- if (x < start) {
       strongest(from, to %in% chosen[[start]])
     } else {
       strongest(to, from %in% chosen[[x - 1]] & edges$to_layer == layers[x])
-    })
+    }
   }
   key <- unlist(chosen)
   nodes <- tibble::tibble(
-    x = rep(seq_along(chosen), lengths(chosen)), label = c(edges$from_label, edges$to_label)[match(key, c(from, to))],
+    x = rep(seq_along(chosen), lengths(chosen)), label = c(edges$from_label, edges$to_label)[match(key, ends)],
     size = sum_rows_by(as.matrix(edges$magnitude), match(from, key, length(key) + 1), length(key) + 1)[seq_along(key)]
   )
   links <- tibble::tibble(from = match(from, key), to = match(to, key), edges[c("flow", "magnitude")])

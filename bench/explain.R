@@ -1,5 +1,5 @@
 # The explanations: speed beside the PyTorch yardstick, memory, and how well they hold.
-# With arguments, only those of the parts "speed", "exact", "real" and "null".
+# With arguments, only those of the parts "speed", "exact", "real", "planted" and "null".
 source("bench/common.R")
 source("tests/testthat/helper-shapley.R")
 wanted <- function(part) length(commandArgs(TRUE)) == 0 || part %in% commandArgs(TRUE)
@@ -25,12 +25,22 @@ if (wanted("speed")) {
   }
 }
 
+small_fit <- function(kind) {
+  if (kind == "metabolomic") {
+    return(fit(dozen_inputs(kind), dual_binn("paper"), seeds = 1))
+  }
+  # On four genes the AUPRC peaks at once, while the network is still almost linear. Validating on the loss trains it on.
+  model <- tf_gatenet("paper")
+  model$settings$loss_breaks_ties <- TRUE
+  fit(study_cohort("prostate")[, c("AR", "TP53", "PTEN", "RB1")], model, seeds = 1)
+}
+
 for (kind in if (wanted("exact")) c("genomic", "metabolomic")) {
-  table <- shapley_comparison(quietly(fit(dozen_inputs(kind), seeds = 1)), samples = 20, references = 10)
+  table <- shapley_comparison(quietly(small_fit(kind)), samples = 40, references = 10)
   error <- abs(table$shap - table$exact)
   cat(sprintf(
-    "%s against exact Shapley values: r %.4f, error %.1f%% of their size, largest %.4f\n",
-    kind, stats::cor(table$shap, table$exact), 100 * sum(error) / sum(abs(table$exact)), max(error)
+    "%s against exact Shapley values: r %.4f, error %.1f%% of their size; largest error %.4f, value %.4f\n",
+    kind, stats::cor(table$shap, table$exact), 100 * sum(error) / sum(abs(table$exact)), max(error), max(abs(table$exact))
   ))
 }
 
@@ -57,12 +67,37 @@ for (name in if (wanted("real")) c("prostate", "gastric")) {
   for (part in c("validation", "test")) {
     table <- faithfulness(model, model$cohort[sample_table(model$cohort)$split == part, ])
     cat(part, "\n")
-    print(stats::ftable(stats::xtabs(cbind(auroc, change) ~ masked + k, table), row.vars = c(3, 1)), digits = 3)
+    print(stats::ftable(round(stats::xtabs(cbind(auroc, change) ~ masked + k, table), 3), row.vars = c(3, 1)))
   }
 }
 
+# The ranks of the planted terms and TFs, and how many of the top ten features are planted.
+planted_ranks <- function(cohort, layers) {
+  features <- feature_table(cohort)
+  model <- quietly(fit(cohort, if (cohort$kind == "genomic") tf_gatenet("paper") else dual_binn("paper")))
+  table <- node_importance(model)
+  planted <- function(layer) {
+    role <- switch(layer, tf = "tf", pathway_1 = "pathway", structure_1 = "class")
+    with(features[features$planted %in% role, ], if (layer == "tf") feature else planted_in)
+  }
+  ranks <- vapply(layers, function(layer) toString(which(top_nodes(table, layer, Inf) %in% planted(layer))), "")
+  c(features = sum(top_nodes(table, table$layer[1], 10) %in% features$feature[!is.na(features$planted)]), ranks)
+}
+
+if (wanted("planted")) {
+  print(noquote(sapply(1:5, function(seed) {
+    genomic <- simulate_cohort(seed = seed)
+    # The planted single genes and TFs lend their signal to pathways that were not planted.
+    only_pathways <- genomic[, !feature_table(genomic)$planted %in% c("gene", "tf")]
+    c(
+      genomic = planted_ranks(genomic, c("tf", "pathway_1")), only_pathways = planted_ranks(only_pathways, "pathway_1"),
+      metabolomic = planted_ranks(simulate_cohort("metabolomic", seed = seed), c("pathway_1", "structure_1"))
+    )
+  })))
+}
+
 for (kind in if (wanted("null")) c("genomic", "metabolomic")) {
-  found <- sapply(1:40, function(seed) {
+  found <- sapply(seq_len(c(genomic = 40, metabolomic = 120)[[kind]]), function(seed) {
     cohort <- simulate_cohort(kind, samples = 200, features = 100, effect = 0, seed = seed)
     model <- quietly(fit(cohort, seeds = 1, control = fit_control(epochs = 20)))
     table <- node_importance(model, background = 32, shuffles = 39)

@@ -39,15 +39,16 @@ An object for \link[=autoplot.tfgatenet_flow]{autoplot()}. Its \code{tidy()} giv
 \itemize{
 \item \code{"edges"}: \code{from_layer}, \code{from}, \code{from_label}, the same for \code{to}, and \code{branch}; \code{flow}, the mean over samples and
 seeds towards the second level; and \code{magnitude}, the mean of its absolute value.
-\item \code{"genes"}: \code{gene} and its \code{importance}, and for each \code{channel} and \code{outcome} the \code{frequency} of the alteration among
-the \code{samples} in which it was measured. With \code{sample}, the frequencies are those of the cohort that it is from.
+\item \code{"genes"}: \code{gene} and the \code{importance} of its alterations, and for each \code{channel} and \code{outcome} their \code{frequency}
+among the \code{samples} in which they were measured. With \code{sample}, the frequencies are those of its whole cohort.
 }
 }
 \description{
 The \link[=shap_values]{SHAP value} that travels along each edge of the priors: from TFs to genes, from genes or
 metabolites to pathways and classes, and on up. What leaves a unit by any other way, through its layer's head or
 through dense layers, is an edge to \code{"prediction"}. So the flows into a hidden unit add up to those out of it, and
-the flows into the prediction to the prediction less the baseline, before any calibration.
+the flows into the prediction to the prediction less the baseline, before any calibration. A fully connected network
+has only edges from its features to the prediction.
 }
 \examples{
 model <- fit(example_cohort(), seeds = 1:2)

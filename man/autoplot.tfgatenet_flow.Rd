@@ -15,8 +15,9 @@
 \arguments{
 \item{object}{A result of \code{\link[=attribution_flow]{attribution_flow()}}.}
 
-\item{type}{\code{"sankey"} draws each edge as wide as its magnitude. \code{"hierarchy"} draws the nodes as points, sized by all
-the attribution that leaves them. \code{"genes"} sets the top genes beside the frequencies of their alterations.}
+\item{type}{\code{"sankey"} draws each edge as wide as its magnitude, and for one sample colours it by its sign.
+\code{"hierarchy"} draws the nodes as points, sized by all the attribution that leaves them.
+\code{"genes"} sets the top genes beside the frequencies of their alterations.}
 
 \item{top}{The number of nodes in a layer: by default 8, or 20 genes.}
 
@@ -29,7 +30,7 @@ A ggplot.
 }
 \description{
 Both diagrams start from the most important genes or metabolites, and take in each other layer the nodes that
-exchange the most with those already shown. They are best drawn about 1.5 inches wide for each layer.
+exchange the most with those already shown. Names are wrapped to the width at which the plot is drawn.
 }
 \examples{
 flow <- attribution_flow(fit(example_cohort(), seeds = 1:2))

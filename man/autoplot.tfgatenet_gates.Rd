@@ -4,7 +4,7 @@
 \alias{autoplot.tfgatenet_gates}
 \title{Plot gates}
 \usage{
-\method{autoplot}{tfgatenet_gates}(object, top = 20, ...)
+\method{autoplot}{tfgatenet_gates}(object, top = 15, ...)
 }
 \arguments{
 \item{object}{A result of \code{\link[=gate_values]{gate_values()}}.}
@@ -18,7 +18,7 @@ A ggplot.
 }
 \description{
 By sample or by risk, a heat map of the gates that vary most, each standardised. A single gate, such as Dual-BINN's
-\code{alpha}, is drawn against the risk. By outcome, the mean gates with the smallest p-values. For the overlap, its
+\code{alpha}, is drawn against the risk. By outcome, the significant gates that differ most. For the overlap, its
 distribution within and between the outcomes.
 }
 \examples{

@@ -8,7 +8,7 @@
 \usage{
 \method{autoplot}{tfgatenet_importance}(object, layers = NULL, top = 10, ...)
 
-\method{autoplot}{tfgatenet_faithfulness}(object, ...)
+\method{autoplot}{tfgatenet_faithfulness}(object, measure = c("auroc", "change"), ...)
 
 \method{autoplot}{tfgatenet_stability}(
   object,
@@ -21,11 +21,14 @@
 \arguments{
 \item{object}{A result of \code{\link[=node_importance]{node_importance()}}, \code{\link[=faithfulness]{faithfulness()}} or \code{\link[=stability]{stability()}}.}
 
-\item{layers}{The layers to show. By default the TFs, the genes or metabolites, and the lowest layer of each branch.}
+\item{layers}{The layers to show. By default the altered genes and TFs, or the metabolites, and the lowest layer of
+each branch.}
 
 \item{top}{The number of nodes of each.}
 
 \item{...}{Must be empty.}
+
+\item{measure}{The column to draw.}
 
 \item{type}{\code{"overlap"} shows the Jaccard indices, and \code{"recurrent"} the nodes that most seeds rank in their top 20.}
 }

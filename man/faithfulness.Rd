@@ -23,7 +23,7 @@ cohort if it has none. Samples that \link[=predict.tfgatenet_fit]{predict()} ref
 
 \item{k}{The numbers of features to mask. Those above the model's number of features are left out.}
 
-\item{importance}{A table from \code{\link[=node_importance]{node_importance()}}, whose gene or metabolite layer gives the ranking. By default
+\item{importance}{A table from \code{\link[=node_importance]{node_importance()}}, whose lowest layer gives the ranking. By default
 features are ranked by the mean absolute \link[=shap_values]{SHAP value} of their inputs, summed over the channels. No
 label of \code{new_data} enters that.}
 
@@ -38,12 +38,16 @@ cohort.}
 }
 \value{
 A tibble for \link[=autoplot.tfgatenet_faithfulness]{autoplot()}: \code{masked} (\code{"top"}, \code{"bottom"} or \code{"random"}), \code{k}
-from 0, and \code{auroc}. For random features that is the mean of the draws, and \code{conf_low} to \code{conf_high} holds the
-middle 95\% of them.
+from 0, \code{auroc}, and the mean absolute \code{change} in probability. For random features these are means of the draws,
+and \code{conf_low} to \code{conf_high} holds the middle 95\% of their AUROCs.
 }
 \description{
 Masks the \code{k} most important features, the \code{k} least important, or \code{k} at random, and scores the fit again with no
 retraining. A masked gene is unaltered in every channel, and a masked metabolite is at its training mean.
+}
+\details{
+The AUROC can rise: on another cohort, a feature that the model leans on may point the wrong way. The change in
+probability shows how much the model leans on the features, rightly or not.
 }
 \examples{
 faithfulness(fit(example_cohort(), seeds = 1:2), k = c(5, 20))

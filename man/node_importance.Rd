@@ -52,6 +52,7 @@ metabolomic one. Each seed is scored alone, and the importance is their mean.
 \section{Layers}{
 \tabular{ll}{
    Layer \tab Nodes \cr
+   \code{alteration} \tab With a TF entry: a gene's own alterations, through its unit and through its cue \cr
    \code{tf} \tab A TF's cue to its targets \cr
    \code{gene} \tab A gene's unit: its own alterations and the cues that it receives \cr
    \code{metabolite} \tab A metabolite \cr

@@ -36,11 +36,12 @@ exact_shapley <- function(model, sample, background) {
   }, 0)
 }
 
-# DeepSHAP beside the exact values, for the first test `samples` against a few training samples.
+# DeepSHAP beside the exact values, for some test `samples` against a few training samples.
 shapley_comparison <- function(model, samples, references) {
   split <- sample_table(model$cohort)$split
-  rows <- utils::head(which(split == "test"), samples)
-  background <- model$cohort[utils::head(which(split == "train"), references), ]
+  spread <- function(rows, count) rows[round(seq(1, length(rows), length.out = count))]
+  rows <- spread(which(split == "test"), samples)
+  background <- model$cohort[spread(which(split == "train"), references), ]
   table <- tidy(shap_values(model, model$cohort[rows, ], background))
   table$exact <- unlist(lapply(rows, function(row) exact_shapley(model, model$cohort[row, ], background)))
   table

@@ -2,15 +2,18 @@ test_that("planted genes, TFs and pathways rank at the top", {
   importance <- node_importance(example_fit())
   features <- feature_table(example_cohort())
   expect_setequal(top_nodes(importance, "tf", 2), features$feature[features$planted %in% "tf"])
-  expect_setequal(top_nodes(importance, "pathway_3", 2), stats::na.omit(features$planted_in))
-  expect_gte(mean(top_nodes(importance, "alteration", 15) %in% features$feature[!is.na(features$planted)]), 0.9)
+  expect_true(all(top_nodes(importance, "alteration", 10) %in% features$feature[!is.na(features$planted)]))
+  # The planted single genes and TFs lend their signal to pathways that were not planted.
+  only_pathways <- simulate_cohort()[, !features$planted %in% c("gene", "tf")]
+  importance <- node_importance(suppressMessages(fit(only_pathways, tf_gatenet("paper"))))
+  expect_setequal(top_nodes(importance, "pathway_1", 2), stats::na.omit(features$planted_in))
 })
 
 test_that("planted metabolites, pathways and classes rank at the top", {
   importance <- node_importance(example_fit("metabolomic"))
   features <- feature_table(example_cohort("metabolomic"))
   expect_gte(mean(top_nodes(importance, "metabolite", 10) %in% features$feature[!is.na(features$planted)]), 0.9)
-  expect_true("Pathway 1" %in% top_nodes(importance, "pathway_2", 2))
+  expect_equal(top_nodes(importance, "pathway_1", 1), "Pathway 1")
   expect_true("Subclass 1" %in% top_nodes(importance, "structure_1", 2))
 })
 

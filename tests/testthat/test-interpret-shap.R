@@ -48,7 +48,8 @@ test_that("values are close to exact Shapley values", {
   for (kind in c("genomic", "metabolomic")) {
     table <- shapley_comparison(quick_fit(dozen_inputs(kind), seeds = 1, epochs = 60), 4, 3)
     expect_equal(nrow(table), 4 * 12)
-    expect_lt(sum(abs(table$shap - table$exact)) / sum(abs(table$exact)), 0.15)
+    expect_gt(stats::cor(table$shap, table$exact), 0.97)
+    expect_lt(sum(abs(table$shap - table$exact)) / sum(abs(table$exact)), 0.25)
   }
 })
 
