@@ -23,8 +23,12 @@ read_maf <- function(file) {
   check_decoded(levels(text$sample), file, "a sample id")
   lapply(text[intersect(c("class", "status", "validation"), names(text))], check_decoded, file, "a value")
   headers <- repeated_headers(text, header, file, table$line)
+  gene <- gene_names(text, file)
+  if (length(gene) > 0 && nlevels(gene) == 0) {
+    abort_file(file, "names no gene in any row. Annotate it first, so that {.field Hugo_Symbol} is filled.")
+  }
   list(
-    file = file, header = header, text = text, gene = gene_names(text, file), line = table$line, headers = headers,
+    file = file, header = header, text = text, gene = gene, line = table$line, headers = headers,
     position = structure(table$numbers$value, dimnames = list(NULL, names(positions))),
     barcodes = setdiff(levels(text$sample), c("", as.character(text$sample[headers]))),
     listed = sequenced_on_comments(table$comments, header$delimiter, file)

@@ -11,40 +11,48 @@ parse_numbers <- function(x) {
 # The values of all of a file's measurements, under the one decimal mark that they show.
 settle_decimals <- function(numbers, file, delimiter) {
   seen <- number_shapes[count_shapes(numbers$shape) > 0]
-  with_shape <- function(shapes) which(numbers$shape == as.raw(match(intersect(shapes, seen)[1], number_shapes) - 1))
-  example <- function(shapes, mark) {
-    decimals <- if (endsWith(intersect(shapes, seen)[1], "group")) 3 else 1
-    format(numbers$value[with_shape(shapes)[1]], digits = 15, nsmall = decimals, decimal.mark = mark)
-  }
-  points <- c("point", "point_settled")
-  commas <- c("comma", "comma_settled")
-  if (!any(c(points, commas) %in% seen) && "comma_or_group" %in% seen) {
-    if (delimiter != ";") {
-      abort_file(
-        file, "has an ambiguous decimal mark: the comma in {example('comma_or_group', ',')} may group thousands.",
-        i = "Save it with decimal points and no thousands separators."
-      )
-    }
-    commas <- "comma_or_group"
-  } else if (delimiter == ";" && !"point_settled" %in% seen) {
-    commas <- c(commas, "comma_or_group")
-  }
-  if (any(points %in% seen) && any(commas %in% seen)) {
+  marks <- decimal_shapes(seen, delimiter)
+  if (all(lengths(marks) > 0)) {
     abort_file(
-      file, "mixes decimal marks: {example(points, '.')} has a point and {example(commas, ',')} a comma.",
-      i = "Save it with one decimal mark."
-    )
-  }
-  groups <- if (any(commas %in% seen)) "point_or_group" else "comma_or_group"
-  if (!groups %in% seen) {
-    return(numbers$value)
-  }
-  if (!any(c("point_settled", "comma_settled") %in% seen) && groups == "point_or_group" && delimiter != ";") {
-    abort_file(
-      file, "mixes decimal marks: {example(groups, '.')} has a point and {example(commas, ',')} a comma.",
+      file, "mixes decimal marks: {show_number(numbers, marks$point[1])} and {show_number(numbers, marks$comma[1])}.",
       i = "Save it with one decimal mark and no thousands separators."
     )
   }
-  at <- with_shape(groups)
+  if (all(lengths(marks) == 0) && "comma_or_group" %in% seen) {
+    abort_file(
+      file, "has an ambiguous decimal mark: the comma in {show_number(numbers, 'comma_or_group')} may group thousands.",
+      i = "Save it with decimal points and no thousands separators."
+    )
+  }
+  groups <- if (length(marks$comma) > 0) "point_or_group" else "comma_or_group"
+  if (!groups %in% seen) {
+    return(numbers$value)
+  }
+  at <- which_shape(numbers, groups)
   replace(numbers$value, at, round(numbers$value[at] * 1000))
+}
+
+# Of the shapes `seen` in a file, those whose `point` is decimal, and those whose `comma` is.
+decimal_shapes <- function(seen, delimiter) {
+  point <- intersect(c("point", "point_settled"), seen)
+  by_semicolons <- if (delimiter == ";" && !"point_settled" %in% seen) "comma_or_group"
+  comma <- intersect(c("comma", "comma_settled", by_semicolons), seen)
+  # 1.234 beside 2,5 groups thousands only where semicolons or a value with both marks say so.
+  if (delimiter != ";" && identical(comma, "comma")) {
+    point <- c(point, intersect("point_or_group", seen))
+  }
+  list(point = point, comma = comma)
+}
+
+which_shape <- function(numbers, shape) {
+  which(numbers$shape == as.raw(match(shape, number_shapes) - 1))
+}
+
+# The first number of a shape, much as it was written.
+show_number <- function(numbers, shape) {
+  format(
+    numbers$value[which_shape(numbers, shape)[1]],
+    digits = 15, nsmall = if (endsWith(shape, "group")) 3 else 1,
+    decimal.mark = if (startsWith(shape, "p")) "." else ","
+  )
 }

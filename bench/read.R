@@ -1,5 +1,7 @@
 # Times read_cbioportal() beside data.table::fread() of the same files, each in a fresh process, on simulated studies.
-# Usage: Rscript bench/read.R [folder to keep the studies in] [study ...]. Needs 2 GB of disk; peak memory needs Linux.
+# Usage: Rscript bench/read.R [folder to keep the studies in] [study ...]. Needs 2 GB of disk.
+source("bench/common.R")
+
 arguments <- commandArgs(trailingOnly = TRUE)
 root <- c(arguments, tempdir())[1]
 
@@ -69,19 +71,12 @@ write_study <- function(folder, design) {
   write_calls(folder, ids, genes, design, size)
 }
 
-measure <- function(folder, reader) {
-  callr::r(function(folder, reader) {
-    loadNamespace("tfgatenet")
+measure <- function(code) {
+  run <- in_new_process(bquote({ # nolint: object_usage_linter.
     data.table::setDTthreads(0)
-    seconds <- system.time(result <- if (reader == "fread") {
-      lapply(Sys.glob(file.path(folder, "data_*")), data.table::fread, showProgress = FALSE)
-    } else {
-      tfgatenet::read_cbioportal(folder)
-    })[["elapsed"]]
-    status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
-    peak <- as.numeric(gsub("\\D", "", grep("^VmHWM", status, value = TRUE)))[1] * 1024 / 1e6
-    c(seconds = seconds, peak_mb = peak, read = length(result))
-  }, list(folder, reader))
+    system.time(.(code))[["elapsed"]]
+  }))
+  c(run$value, run$peak_mb)
 }
 
 results <- lapply(if (length(arguments) > 1) arguments[-1] else names(studies), function(name) {
@@ -89,10 +84,14 @@ results <- lapply(if (length(arguments) > 1) arguments[-1] else names(studies), 
   if (!dir.exists(folder)) {
     write_study(folder, studies[[name]])
   }
-  runs <- replicate(3, cbind(ours = measure(folder, "read_cbioportal"), fread = measure(folder, "fread")))
+  files <- Sys.glob(file.path(folder, "data_*"))
+  runs <- replicate(3, cbind(
+    measure(bquote(read_cbioportal(.(folder)))),
+    measure(bquote(lapply(.(files), data.table::fread, showProgress = FALSE)))
+  ))
   typical <- apply(runs, 1:2, stats::median)
   data.frame(
-    study = name, files_mb = round(sum(file.size(Sys.glob(file.path(folder, "data_*")))) / 1e6),
+    study = name, files_mb = round(sum(file.size(files)) / 1e6),
     seconds = typical[1, 1], fread_seconds = typical[1, 2], ratio = round(typical[1, 1] / typical[1, 2], 2),
     peak_mb = round(typical[2, 1]), fread_peak_mb = round(typical[2, 2])
   )

@@ -35,19 +35,20 @@ Rcpp::List as_list(const text::Cells& cells) {
 }
 
 // Columns first, as R has them, with NA where there is no number.
-Rcpp::List as_numbers(const std::vector<double>& values, const std::vector<text::Shape>& shapes, std::size_t rows,
-                      std::size_t columns) {
-  constexpr std::size_t block = 64;
+Rcpp::List as_numbers(const std::vector<text::NumberBlock>& blocks, std::size_t rows, std::size_t columns) {
   Rcpp::NumericMatrix value = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(columns));
   Rcpp::RawMatrix shape = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(columns));
-  for (std::size_t top = 0; top < rows; top += block) {
+  double* const values = value.begin();
+  Rbyte* const shapes = shape.begin();
+  std::size_t top = 0;
+  for (const text::NumberBlock& block : blocks) {
     for (std::size_t column = 0; column < columns; ++column) {
-      for (std::size_t row = top; row < std::min(rows, top + block); ++row) {
-        const std::size_t from = row * columns + column;
-        value(row, column) = shapes[from] == text::Shape::none ? NA_REAL : values[from];
-        shape(row, column) = static_cast<Rbyte>(shapes[from]);
+      for (std::size_t from = column, to = column * rows + top; from < block.value.size(); from += columns, ++to) {
+        values[to] = block.shape[from] == text::Shape::none ? NA_REAL : block.value[from];
+        shapes[to] = static_cast<Rbyte>(block.shape[from]);
       }
     }
+    top += block.value.size() / std::max<std::size_t>(columns, 1);
   }
   return Rcpp::List::create(Rcpp::Named("value") = value, Rcpp::Named("shape") = shape);
 }
@@ -99,21 +100,20 @@ Rcpp::List scan_table(const Rcpp::List& file, const Rcpp::List& header, const Rc
   }
   return Rcpp::List::create(
       Rcpp::Named("line") = table.line, Rcpp::Named("text") = coded,
-      Rcpp::Named("numbers") = as_numbers(table.value, table.shape, table.line.size(), selection.numbers.size()),
+      Rcpp::Named("numbers") = as_numbers(table.numbers, table.line.size(), selection.numbers.size()),
       Rcpp::Named("words") = as_list(table.words), Rcpp::Named("sparse") = as_list(table.sparse),
       Rcpp::Named("comments") = as_utf8(rows.comments()));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List scan_numbers(const Rcpp::CharacterVector& cells) {
-  std::vector<double> values;
-  std::vector<text::Shape> shapes;
+  std::vector<text::NumberBlock> column(1);
   for (R_xlen_t at = 0; at < cells.size(); ++at) {
     const text::Number number = text::parse_number(CHAR(STRING_ELT(cells, at)));
-    values.push_back(number.value);
-    shapes.push_back(number.shape);
+    column[0].value.push_back(number.value);
+    column[0].shape.push_back(number.shape);
   }
-  return as_numbers(values, shapes, values.size(), 1);
+  return as_numbers(column, column[0].value.size(), 1);
 }
 
 // How often each shape occurs.

@@ -82,6 +82,36 @@ std::optional<double> convert(std::string_view text) {
   return valid && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+// Most cells are up to 15 digits around at most one mark. Such digits and a power of ten are both exact as doubles, so
+// one division gives the correctly rounded value.
+std::optional<Number> parse_short(std::string_view cell) {
+  constexpr std::array<double, 15> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                          1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  if (cell.size() > powers.size()) {
+    return std::nullopt;
+  }
+  std::int64_t digits = 0;
+  std::size_t at = 0;
+  const auto take_digits = [&] {
+    for (; at < cell.size() && is_digit(cell[at]); ++at) {
+      digits = digits * 10 + (cell[at] - '0');
+    }
+  };
+  take_digits();
+  const std::size_t mark = at++;
+  if (mark > 0 && mark == cell.size()) {
+    return Number{static_cast<double>(digits), Shape::whole};
+  }
+  take_digits();
+  if (mark == 0 || at != cell.size() || (cell[mark] != '.' && cell[mark] != ',')) {
+    return std::nullopt;
+  }
+  const std::size_t decimals = at - mark - 1;
+  const bool could_group = decimals == 3 && mark <= 3 && cell[0] != '0';
+  const Mantissa found{at, mark, 1, cell[mark], cell[mark], could_group, could_group};
+  return Number{static_cast<double>(digits) / powers[decimals], shape_of(found)};
+}
+
 Number parse_spaced(std::string_view cell) {
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   double sign = 1;
@@ -91,6 +121,9 @@ Number parse_spaced(std::string_view cell) {
   } else if (!cell.empty() && (cell[0] == '-' || cell[0] == '+')) {
     sign = cell[0] == '-' ? -1 : 1;
     cell.remove_prefix(1);
+  }
+  if (const std::optional<Number> number = parse_short(cell)) {
+    return {sign * number->value, number->shape};
   }
   const Mantissa found = survey(cell);
   const Shape shape = shape_of(found);

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <stdexcept>
 
 namespace tfgatenet::text {
 namespace {
 
 constexpr std::size_t max_kept_cells = 1'000'000'000;
+constexpr std::size_t numbers_per_block = 1U << 17U;
 constexpr std::size_t cells_between_polls = 1U << 22U;
 
 std::string_view cell_at(const std::vector<std::string_view>& cells, std::size_t column) {
@@ -25,7 +27,7 @@ class Background {
  public:
   explicit Background(const std::vector<int>& values) {
     for (const int value : values) {
-      digits_.at(value < 0 ? 1 : 0).at(static_cast<std::size_t>('0' + (value < 0 ? -value : value))) = true;
+      digits_.at(value < 0 ? 1 : 0).at('0' + static_cast<std::size_t>(std::abs(value))) = true;
     }
   }
 
@@ -54,11 +56,17 @@ void add_row(Table& table, const std::vector<std::string_view>& cells, const Sel
   for (std::size_t k = 0; k < selection.text.size(); ++k) {
     table.text[k].add(cell_at(cells, selection.text[k]));
   }
-  for (std::size_t k = 0; k < selection.numbers.size(); ++k) {
+  const std::size_t width = selection.numbers.size();
+  if (width > 0 && (table.numbers.empty() || table.numbers.back().value.size() + width > numbers_per_block)) {
+    table.numbers.emplace_back();
+    table.numbers.back().value.reserve(std::max(width, numbers_per_block));
+    table.numbers.back().shape.reserve(std::max(width, numbers_per_block));
+  }
+  for (std::size_t k = 0; k < width; ++k) {
     const std::string_view cell = cell_at(cells, selection.numbers[k]);
     const Number number = parse_number(cell);
-    table.value.push_back(number.value);
-    table.shape.push_back(number.shape);
+    table.numbers.back().value.push_back(number.value);
+    table.numbers.back().shape.push_back(number.shape);
     if (number.shape == Shape::none && !cell.empty()) {
       add_cell(table.words, row, k, cell);
     }
@@ -116,7 +124,7 @@ Table read_table(RowReader& rows, const Selection& selection, const std::functio
     all_full = all_full && rows.written_width() >= selection.width;
     table.line.push_back(rows.first_line());
     add_row(table, rows.cells(), selection, background);
-    if (table.line.size() * table.text.size() + table.value.size() + table.sparse.row.size() > max_kept_cells) {
+    if (table.line.size() * (table.text.size() + selection.numbers.size()) + table.sparse.row.size() > max_kept_cells) {
       throw std::runtime_error("is past the limit of a billion values");
     }
     unpolled += selection.width;

@@ -44,11 +44,16 @@ struct Cells {
   CodedText text;
 };
 
+// Some whole rows, one after another. One growing matrix would be copied again and again.
+struct NumberBlock {
+  std::vector<double> value;
+  std::vector<Shape> shape;
+};
+
 struct Table {
   std::vector<int> line;
   std::deque<CodedText> text;
-  std::vector<double> value;  // row by row
-  std::vector<Shape> shape;
+  std::vector<NumberBlock> numbers;
   Cells words;  // of the number columns: the cells that are neither numbers nor empty
   Cells sparse;
 };

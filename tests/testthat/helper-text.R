@@ -8,6 +8,8 @@ local_bytes <- function(..., name = "table.txt", env = parent.frame()) {
 
 gzip_bytes <- function(text) {
   path <- withr::local_tempfile()
-  withr::with_connection(list(to = gzfile(path, "wb")), writeBin(if (is.raw(text)) text else charToRaw(text), to))
+  to <- gzfile(path, "wb")
+  writeBin(if (is.raw(text)) text else charToRaw(text), to)
+  close(to)
   readBin(path, "raw", file.size(path))
 }

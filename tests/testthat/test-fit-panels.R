@@ -4,7 +4,8 @@ two_panel_cohort <- function(sizes = c(200, 200), panels = NULL, extra_rate = 0.
   genes <- paste0("G", 1:80)
   panel <- rep(1:2, sizes)
   rate <- rbind(rep(c(0.1, 0), each = 40), rep(c(0.1, extra_rate), each = 40))[panel, ]
-  cohort <- as_cohort(list(mutation = matrix(stats::runif(length(rate)) < rate, ncol = 80, dimnames = list(NULL, genes))))
+  mutation <- matrix(stats::runif(length(rate)) < rate, ncol = 80, dimnames = list(NULL, genes))
+  cohort <- as_cohort(list(mutation = mutation))
   cohort$channels$mutation$panel <- panel
   cohort$channels$mutation$panels <- panels %||% lapply(c("A", "B"), new_panel, covers = genes, defined = FALSE)
   cohort

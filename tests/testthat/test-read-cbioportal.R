@@ -67,7 +67,8 @@ test_that("pasted files are read only if their columns agree", {
 })
 
 test_that("any sample or patient column can be the outcome", {
-  study <- local_toy_study(data_clinical_patient.txt = c("PATIENT_ID;Relapse;PSA;Site", "P2;no;0,5;01", "P1;YES;2,5;02"))
+  patients <- c("PATIENT_ID;Relapse;PSA;Site", "P2;no;0,5;01", "P1;YES;2,5;02")
+  study <- local_toy_study(data_clinical_patient.txt = patients)
   samples <- sample_table(read_cbioportal(study, "relapse"))
   expect_equal(samples$outcome, factor(c("YES", "YES", "no"), c("no", "YES")))
   expect_equal(samples$PSA, c(2.5, 2.5, 0.5))
@@ -108,6 +109,8 @@ test_that("faults are named", {
   fails("no sample table", data_clinical_sample.txt = NULL)
   fails("neither mutations", data_mutations.txt = NULL, data_cna.txt = NULL)
   fails("lacks the column Variant_Classification", data_mutations.txt = "Hugo_Symbol | Tumor_Sample_Barcode")
+  fails("names no gene", data_mutations.txt = c(toy_maf_header, "Unknown | x | S1"))
+  fails("has no calls", data_cna.txt = "Hugo_Symbol | S1")
   fails("not a discrete table: line 2", data_cna.txt = c("Hugo_Symbol | S1", "MYC | 0.31"))
   fails("not a discrete", data_cna.txt = c("Hugo_Symbol | S1", sprintf("G%d | 0.%d", 1:3000, 1:3000)))
   fails("\"X1\".*\"S1\"", data_cna.txt = c("Hugo_Symbol | X1", "MYC | 0"))

@@ -45,7 +45,8 @@ save_somehow <- function(table, path, delimiter, encoding) {
   lines <- paste0(apply(cells, 1, paste, collapse = delimiter), pick_one("", delimiter))
   lines <- append(lines, pick_one("", strrep(delimiter, 2), "#note"), sample(length(lines), 1))
   lines <- c(pick_one(NULL, "#version 2.4", "Exported, by hand"), lines)
-  text <- paste0(if (encoding == "UTF-8") pick_one("", "\ufeff"), paste0(lines, pick_one("\n", "\r\n", "\r"), collapse = ""))
+  text <- paste0(lines, pick_one("\n", "\r\n", "\r"), collapse = "")
+  text <- paste0(if (encoding == "UTF-8") pick_one("", "\ufeff"), text)
   bytes <- iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]]
   zipped <- pick_one(TRUE, FALSE)
   path <- paste0(path, if (zipped) ".gz")

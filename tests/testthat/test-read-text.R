@@ -95,3 +95,13 @@ test_that("the decimal mark is decided once, from all the values", {
   expect_error(read_numbers(c("1.5", "2,5")), "mixes.*1.5.*2,5")
   expect_error(read_numbers(c("1.234", "2,5")), "mixes")
 })
+
+test_that("a table of many blocks keeps every number in its place", {
+  withr::local_seed(1)
+  x <- matrix(signif(stats::rnorm(3e5) * 10^sample(-8:8, 3e5, TRUE), sample(15, 3e5, TRUE)), 1000)
+  path <- withr::local_tempfile()
+  data.table::fwrite(as.data.frame(x), path)
+  file <- text_file(path)
+  numbers <- text_table(file, find_header(file), numbers = 1:300)$numbers
+  expect_lt(max(abs(settle_decimals(numbers, file, ",") / x - 1)), 1e-13)
+})
