@@ -12,6 +12,7 @@
 #' @param external A cohort on which to score every fit, as in the Dual-BINN paper; the held-out fold then serves for
 #'   validation. Its patients who are also in `cohort` are left out and counted. `"test"` scores the cohort's own test
 #'   split, and makes the folds of its training and validation samples.
+#' @param covariates Clinical columns for every model, as in [fit()][fit.tfgatenet_cohort].
 #' @inheritParams benchmark_models
 #' @return A cross-validation, with [autoplot()][autoplot.tfgatenet_benchmark] and `tidy()`, whose tables are those of
 #'   [benchmark_models()] without `model`. `estimate` is the mean over the folds in which a metric is defined, and `n`

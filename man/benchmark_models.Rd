@@ -57,6 +57,8 @@ threads.}
 
 \item{seed}{The seed of the folds and the resamples.}
 
+\item{covariates}{Clinical columns for every model, as in \link[=fit.tfgatenet_cohort]{fit()}.}
+
 \item{x}{A benchmark.}
 
 \item{what}{Which table.}

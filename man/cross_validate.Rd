@@ -50,6 +50,8 @@ threads.}
 
 \item{seed}{The seed of the folds and the resamples.}
 
+\item{covariates}{Clinical columns for every model, as in \link[=fit.tfgatenet_cohort]{fit()}.}
+
 \item{x}{A cross-validation.}
 
 \item{what}{Which table.}

@@ -16,9 +16,7 @@ dual_binn(
 )
 }
 \arguments{
-\item{preset}{With \code{"paper"}, a metabolite in neither branch is named and takes no part. With \code{"default"}, such
-metabolites feed a unit of their own, "Unannotated", and of epochs with the same validation AUPRC the one with the
-lowest validation loss is kept.}
+\item{preset}{\code{"default"} or \code{"paper"}; see the sections.}
 
 \item{branches}{Both, or one alone.}
 
@@ -42,7 +40,7 @@ A network for metabolite abundances with two branches. One follows four levels o
 ClassyFire's subclasses, classes and superclasses. A gate \code{alpha}, computed from both, blends them sample by sample.
 \link[=fit.tfgatenet_cohort]{fit()} calls \code{\link[=annotate_metabolites]{annotate_metabolites()}} if the cohort is not yet annotated.
 }
-\section{The model}{
+\section{The paper preset}{
 
 The paper gives the two branches, the masks and the gate. It does not give the equations or the settings, so these
 are this package's choices, after BINN (Hartman et al. 2023):\tabular{ll}{
@@ -66,6 +64,16 @@ are at most 64 and would not become more symmetric.
 
 A new sample is on another scale if its median distance from the training means passes 3 SDs and is half as far
 again as that of any training sample. \link[=predict.tfgatenet_fit]{predict()} refuses it.
+}
+
+\section{The default preset}{
+
+\itemize{
+\item Metabolites in neither branch feed a unit of their own, "Unannotated". The paper preset names them and leaves them
+out.
+\item A penalised linear path from every metabolite adds to the head's logit, and the branches' inputs have dropout 0.3.
+\item It trains as the default \code{\link[=tf_gatenet]{tf_gatenet()}} does, with a rate of 0.003 and a patience of 15 epochs.
+}
 }
 
 \examples{

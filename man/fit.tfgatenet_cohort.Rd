@@ -19,7 +19,7 @@
 \item{model}{A model. By default \code{\link[=tf_gatenet]{tf_gatenet()}} for a genomic cohort, and \code{\link[=dual_binn]{dual_binn()}} for a metabolomic one.
 A \code{\link[=baseline_model]{baseline_model()}} is fitted, predicted and assessed by the same calls.}
 
-\item{covariates}{Must be \code{NULL}: this version has no clinical covariates.}
+\item{covariates}{Names of clinical columns of the \code{\link[=sample_table]{sample_table()}}, as further inputs; see the section.}
 
 \item{seeds}{Distinct whole numbers, one for each network.}
 
@@ -45,6 +45,14 @@ are left out, as are those with nothing measured or with abundances that are all
 stays.
 
 If study, batch or another trait that \code{\link[=audit_cohort]{audit_cohort()}} checks nearly fixes the outcome, a message says so.
+}
+
+\section{Covariates}{
+
+A numeric covariate is standardised, and held level beyond its training range; any other gets a column for each of
+at most 50 levels. Each adds linearly to the logit, so the heads of a paper preset then add up too. A missing value,
+or a level that training never saw, enters as the training mean. It is an error if a covariate is the outcome, if
+its share of missing values differs between the classes by over 30 points (and p < 0.001), or if new data lack it.
 }
 
 \section{Saving and repeating}{

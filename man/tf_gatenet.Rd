@@ -14,11 +14,13 @@ tf_gatenet(
 )
 }
 \arguments{
-\item{preset}{\code{"paper"} is the model below. \code{"default"} differs in three ways: it takes the newest Reactome
-release, it matches gene symbols through unambiguous HGNC aliases, and of epochs with the same validation AUPRC
-it keeps the one with the lowest validation loss.}
+\item{preset}{\code{"default"} or \code{"paper"}; see the sections.}
 
 \item{tf, gate}{\code{FALSE} removes the TF entry or the gates, as in the paper's ablations.}
+
+\item{burden}{Whether the number of altered genes in each channel is an input. By default it is, except in the paper
+preset, whose heads then add up as the default's do. Burden partly reflects the sequencing centre:
+\code{\link[=node_importance]{node_importance()}} and \code{\link[=shap_values]{shap_values()}} show its share.}
 
 \item{pathways}{A \code{\link[=hierarchy_prior]{hierarchy_prior()}} or \code{\link[=reactome_prior]{reactome_prior()}}. By default a simulated cohort's own, or else Reactome.}
 
@@ -33,7 +35,7 @@ transcription factors (TFs) that regulate it. Five layers of pathways and a root
 gate that scales it, sample by sample. Every layer has a head, and the prediction is the mean of the heads'
 probabilities.
 }
-\section{The model}{
+\section{The paper preset}{
 \tabular{ll}{
    Step \tab Definition \cr
    Gene \tab \verb{h = tanh(w . x + b)}, with a weight for each channel. What was not measured enters as 0 \cr
@@ -59,6 +61,20 @@ These are this package's choices, not the authors':
 \item A layer of \code{E} weights starts uniform within \code{sqrt(3 / sqrt(E))}, as in P-NET.
 \item The genes are those in the pathways or altered in a training sample; the prostate cohort keeps all of its 9229.
 \item The Reactome release is 2023-03, whose layer sizes come closest to the paper's.
+}
+}
+
+\section{The default preset}{
+
+It keeps every named unit, and changes how they are read and trained:
+\itemize{
+\item The heads add up to one logit, together with a sparse linear path from every input and a bent line for the log
+burden of each channel. Mutation counts are capped at 1.
+\item The loss is not balanced, so probabilities are calibrated to the training cohort's mix of classes.
+\item Each seed holds out its own fifth of the training and validation samples. It keeps a moving average of its
+weights, from the epoch with the lowest loss on that fifth. Five consecutive seeds cover every sample.
+\item Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
+\item It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases.
 }
 }
 
