@@ -6,15 +6,13 @@ gastric <- suppressMessages(annotate_metabolites(study_cohort("gastric")))
 # The time outside the engine's training loop, over the time within it.
 overhead <- function(label, code) {
   training <- 0
-  started <- NULL
-  suppressMessages(trace(
-    "train_replicates",
-    tracer = function() started <<- Sys.time(),
-    exit = function() training <<- training + as.numeric(Sys.time() - started, units = "secs"),
-    where = asNamespace("tfgatenet"), print = FALSE
-  ))
-  on.exit(suppressMessages(untrace("train_replicates", where = asNamespace("tfgatenet"))))
-  total <- seconds(code)
+  train <- utils::getFromNamespace("train_replicates", "tfgatenet")
+  utils::assignInNamespace("train_replicates", function(...) {
+    training <<- training + system.time(result <- train(...), gcFirst = FALSE)[["elapsed"]]
+    result
+  }, "tfgatenet")
+  on.exit(utils::assignInNamespace("train_replicates", train, "tfgatenet"))
+  total <- seconds(code) # nolint: object_usage_linter.
   cat(sprintf("%-45s %6.1f s, %4.1f%% over training\n", label, total, 100 * (total / training - 1)))
   invisible(total)
 }
@@ -23,9 +21,14 @@ overhead("Prostate, 5 folds of 5 seeds", cross_validate(prostate))
 overhead("Gastric ablations, 10 seeds", benchmark_models(gastric, "ablation"))
 ours <- overhead("Gastric, 100 permutations", permutation_test(gastric, dual_binn("paper")))
 
-# The difference between two runs leaves out Python's start and its reading of the data.
-fits <- function(count) seconds(yardstick("score", "dual_binn", "--layers", "dense", "--seeds", count))
-cat(sprintf("100 permutations: %.1f s. Two yardstick fits: %.1f s\n", ours, fits(3) - fits(1)))
+# The yardstick prints a line as each fit ends. Timing from the first leaves out Python's start and its reading.
+command <- paste(shQuote(Sys.getenv("PYTHON", "python3")), "bench/yardstick/run.py score dual_binn --layers dense")
+output <- pipe(paste(command, "--seeds 3"), "r")
+stopifnot(length(readLines(output, 1)) == 1)
+theirs <- seconds(readLines(output, 2))
+invisible(readLines(output))
+close(output)
+cat(sprintf("100 permutations: %.1f s. Two yardstick fits: %.1f s\n", ours, theirs))
 
 models <- list(
   "TF-GateNet" = tf_gatenet("paper"), "P-NET" = pnet(), "BKGNet-Pathway" = bkgnet(),

@@ -38,7 +38,7 @@ rewiring_test(
 
 \item{permutations, rewirings}{The number of refits.}
 
-\item{seeds}{The seeds of each fit, the real one included.}
+\item{seeds}{The seeds of the real fit. Each refit draws as many of its own.}
 
 \item{control}{See \code{\link[=fit_control]{fit_control()}}.}
 
@@ -66,7 +66,7 @@ A test, with \link[=autoplot.tfgatenet_null_test]{autoplot()} and \code{tidy()}.
 }
 }
 \description{
-Both refit the model many times with all else unchanged, and rank its real score among those. The p-value is
+Both refit the model many times, and rank its real score among those. The p-value is
 \verb{(1 + number at least as good) / (1 + number of refits)}, so 100 refits can give no less than 0.0099.
 }
 \details{
