@@ -1,39 +1,52 @@
-# The samples to explain: the `cohort` without those that predict() refuses, their `inputs` and their `probabilities`,
-# samples by seeds.
+# The samples to explain: the `cohort` without those that predict() refuses, and their `inputs`.
 explained_samples <- function(fit, new_data, min_coverage, call) {
   check_fit(fit, call = call)
   test <- which(fit$cohort$samples$split == "test")
-  cohort <- cohort_to_predict(fit, new_data %||% if (length(test) > 0) fit$cohort[test, ], call)
-  probabilities <- seed_probabilities(fit, cohort, min_coverage, call)
-  kept <- !is.na(probabilities[, 1])
-  cohort <- if (all(kept)) cohort else cohort[kept, ]
-  list(cohort = cohort, inputs = encode_inputs(fit$inputs, cohort), probabilities = probabilities[kept, , drop = FALSE])
+  accepted_samples(fit, new_data %||% if (length(test) > 0) fit$cohort[test, ], min_coverage, call)
 }
 
-background_samples <- function(fit, background, min_coverage, call) {
+accepted_samples <- function(fit, data, min_coverage, call) {
+  cohort <- cohort_to_predict(fit, data, call)
+  query <- new_query(fit, cohort, min_coverage, call)
+  if (!any(query$refused)) {
+    return(list(cohort = cohort, inputs = query$inputs))
+  }
+  cohort <- cohort[!query$refused, ]
+  list(cohort = cohort, inputs = encode_inputs(fit$inputs, cohort))
+}
+
+# The mean over the seeds, before any calibration.
+network_probability <- function(fit, network, call) {
+  by_seed <- in_rounds(fit$weights, function(round, threads) network$predict(round, instruction_sets()[1], threads))
+  probability <- rowMeans(do.call(cbind, by_seed))
+  if (anyNA(probability)) {
+    cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
+  }
+  probability
+}
+
+background_inputs <- function(fit, background, min_coverage, call) {
   if (is.null(background) || (is.numeric(background) && is.null(dim(background)))) {
     check_count(background %||% 1, arg = "background", call = call)
     train <- split_rows(fit$cohort, "train")
     drawn <- with_own_seed(1, sample.int(length(train), min(background %||% 100, length(train))))
-    # The fit has trained on these, whatever they cover.
-    return(suppressMessages(explained_samples(fit, fit$cohort[train[sort(drawn)], ], 0, call)))
+    return(encode_inputs(fit$inputs, fit$cohort[train[sort(drawn)], ]))
   }
-  explained_samples(fit, background, min_coverage, call)
+  accepted_samples(fit, background, min_coverage, call)$inputs
 }
 
-# The explained samples, with the core's `propagator` for them, the `places` of its attributions, the fit's named
-# `layers`, and the size and mean probability of the background.
+# The explained samples, with their `probability`, the core's `propagator`, the `places` of its attributions, the fit's
+# named `layers`, and the size and mean probability of the background.
 new_explainer <- function(fit, new_data, background, min_coverage, call, edges = FALSE) {
   samples <- explained_samples(fit, new_data, min_coverage, call)
-  references <- background_samples(fit, background, min_coverage, call)
-  count <- samples$inputs$samples
-  propagator <- methods::new(
-    core$propagator, core_network(fit$graph, stack_inputs(list(samples$inputs, references$inputs))),
-    seq_len(count), count + seq_len(references$inputs$samples), edges, instruction_sets()[1]
-  )
+  references <- background_inputs(fit, background, min_coverage, call)
+  network <- core_network(fit$graph, stack_inputs(list(samples$inputs, references)))
+  probability <- network_probability(fit, network, call)
+  rows <- seq_len(samples$inputs$samples)
+  propagator <- methods::new(core$propagator, network, rows, seq_along(probability)[-rows], edges, instruction_sets()[1])
   c(samples, list(
     propagator = propagator, places = propagator$places(), layers = named_layers(fit$graph),
-    references = references$inputs$samples, baseline = mean(references$probabilities)
+    probability = probability[rows], references = references$samples, baseline = mean(probability[-rows])
   ))
 }
 

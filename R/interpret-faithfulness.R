@@ -30,7 +30,7 @@ faithfulness <- function(fit, new_data = NULL, k = c(1, 2, 5, 10, 20, 50, 100), 
   check_both_classes(positive, fit, call)
   ranked <- order(-feature_scores(fit, explainer, importance, call))
   k <- sort(unique(as.integer(c(0, k[k <= length(ranked)]))))
-  curve <- function(order) masked_scores(fit, explainer$inputs, positive, lapply(k, utils::head, x = order))
+  curve <- function(order) masked_scores(fit, explainer$inputs, positive, lapply(k, utils::head, x = order), call)
   orders <- with_own_seed(seed, lapply(seq_len(draws), function(i) sample.int(length(ranked))))
   random <- lapply(orders, curve)
   aurocs <- do.call(cbind, lapply(random, function(scores) scores[, "auroc"]))
@@ -65,13 +65,12 @@ feature_scores <- function(fit, explainer, importance, call) {
 }
 
 # A row for each of `masks`, sets of features of which the first is empty. One network holds all the masked copies.
-masked_scores <- function(fit, inputs, positive, masks) {
+masked_scores <- function(fit, inputs, positive, masks, call) {
   copies <- lapply(masks, function(mask) {
     c(inputs["samples"], lapply(inputs[c("sample", "feature", "channel", "value")], `[`, !inputs$feature %in% mask))
   })
   network <- core_network(fit$graph, stack_inputs(copies))
-  by_seed <- in_rounds(fit$weights, function(round, threads) network$predict(round, instruction_sets()[1], threads))
-  probability <- matrix(calibrated(rowMeans(do.call(cbind, by_seed)), fit), inputs$samples)
+  probability <- matrix(calibrated(network_probability(fit, network, call), fit), inputs$samples)
   known <- !is.na(positive)
   cbind(
     auroc = apply(probability, 2, function(p) point_metrics(p[known], positive[known])[["auroc"]]),

@@ -34,7 +34,7 @@ gate_values <- function(fit, new_data = NULL, by = c("sample", "risk", "outcome"
   }
   samples <- tibble::tibble(
     explained$cohort$samples[c("sample", "outcome")],
-    risk = calibrated(rowMeans(explained$probabilities), fit)
+    risk = calibrated(network_probability(fit, core_network(fit$graph, explained$inputs), call), fit)
   )
   values <- mean_of(gates$values)
   table <- switch(by,

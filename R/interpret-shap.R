@@ -43,7 +43,7 @@ shap_values <- function(fit, new_data = NULL, background = 100, level = NULL, la
   check_string(layer)
   check_layers(layer, c("input", names(explainer$layers)))
   columns <- if (layer == "input") input_columns(fit, explainer) else layer_columns(fit, explainer, layer)
-  output <- explained_output(fit, rowMeans(explainer$probabilities), explainer$baseline, level)
+  output <- explained_output(fit, explainer$probability, explainer$baseline, level)
   structure(list(
     shap = attributions_by_sample(explainer, fit$weights, columns$places) * output$slope,
     values = columns$values, columns = columns$table, samples = rownames(explainer$cohort),

@@ -73,7 +73,7 @@ gate_signal <- function(fit, explainer, weights) {
   gates <- gates_by_seed(fit, explainer$inputs)
   high <- is_second_level(explainer$cohort, fit)
   if (!all(c(TRUE, FALSE) %in% high)) {
-    risk <- rowMeans(explainer$probabilities)
+    risk <- explainer$probability
     high <- risk > stats::median(risk)
   }
   if (is.null(gates) || !any(high, na.rm = TRUE)) {

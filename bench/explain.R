@@ -9,7 +9,7 @@ if (wanted("speed")) {
   cohort <- study_cohort("prostate")
   model <- quietly(fit(cohort, tf_gatenet("paper"), seeds = 1))
   rates <- withr::with_options(list(mc.cores = 1), replicate(3, c(
-    102 * 100 / seconds(shap_values(model)),
+    5 * 102 * 100 / seconds(for (i in 1:5) shap_values(model)),
     sum(sample_table(cohort)$split == "train") / yardstick("time", "tf_gatenet")$seconds_per_epoch
   )))
   rates <- apply(rates, 1, stats::median)
