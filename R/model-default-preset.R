@@ -3,7 +3,7 @@
 default_settings <- function(learning_rate, patience) {
   training_settings(
     learning_rate = learning_rate, patience = patience, rate_period = patience, follow_loss = TRUE, averaging = 0.7,
-    rotate_validation = TRUE
+    tempered = TRUE, rotate_validation = TRUE
   )
 }
 

@@ -33,7 +33,8 @@
 #'   burden of each channel. Mutation counts are capped at 1.
 #' * The loss is not balanced, so probabilities are calibrated to the training cohort's mix of classes.
 #' * Each seed holds out its own fifth of the training and validation samples. It keeps a moving average of its
-#'   weights, from the epoch with the lowest loss on that fifth. Five consecutive seeds cover every sample.
+#'   weights, from the epoch with the lowest loss on that fifth, and scales its logit to fit that fifth. Five
+#'   consecutive seeds cover every sample.
 #' * Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
 #' * It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases.
 #'

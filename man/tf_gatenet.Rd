@@ -72,7 +72,8 @@ It keeps every named unit, and changes how they are read and trained:
 burden of each channel. Mutation counts are capped at 1.
 \item The loss is not balanced, so probabilities are calibrated to the training cohort's mix of classes.
 \item Each seed holds out its own fifth of the training and validation samples. It keeps a moving average of its
-weights, from the epoch with the lowest loss on that fifth. Five consecutive seeds cover every sample.
+weights, from the epoch with the lowest loss on that fifth, and scales its logit to fit that fifth. Five
+consecutive seeds cover every sample.
 \item Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
 \item It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases.
 }

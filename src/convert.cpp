@@ -112,6 +112,7 @@ TrainingSettings as_settings(const Rcpp::List& settings) {
   result.rate_period = field<int>(settings, "rate_period");
   result.rate_on_plateau = field<bool>(settings, "rate_on_plateau");
   result.follow_loss = field<bool>(settings, "follow_loss");
+  result.tempered = field<bool>(settings, "tempered");
   result.averaging = field<float>(settings, "averaging");
   return result;
 }

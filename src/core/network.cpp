@@ -64,13 +64,17 @@ Slots Network::lay_out(const Block& block) {
     // Summed heads start silent, so that a layer adds only what it has learned.
     const float bound = graph_.summed ? 0 : 1 / std::sqrt(static_cast<float>(width));
     const std::size_t reads = block.kind == BlockKind::direct ? width * graph_.channels : width;
-    slots.head_weight = add("head_weight", reads * graph_.outputs, 0, bound);
-    tensors_.back().decay = block.head_decay;
-    tensors_.back().sparsity = block.head_sparsity;
-    tensors_.back().pace = block.head_pace;
-    slots.head_bias = add("head_bias", graph_.outputs, 0, 0);
-    tensors_.back().decay = graph_.summed ? 0 : block.head_decay;
-    tensors_.back().pace = block.head_pace;
+    const auto add_to_head = [&](const char* role, std::size_t size, float within, float decay, float sparsity) {
+      const std::size_t offset = add(role, size * graph_.outputs, 0, within);
+      Tensor& tensor = tensors_.back();
+      tensor.decay = decay;
+      tensor.sparsity = sparsity;
+      tensor.pace = block.head_pace;
+      tensor.of_head = true;
+      return offset;
+    };
+    slots.head_weight = add_to_head("head_weight", reads, bound, block.head_decay, block.head_sparsity);
+    slots.head_bias = add_to_head("head_bias", 1, 0, graph_.summed ? 0 : block.head_decay, 0);
   }
   return slots;
 }

@@ -23,6 +23,7 @@ struct Tensor {
   bool factored = false;  // See Block::factored.
   float sparsity = 0;
   float pace = 1;
+  bool of_head = false;
   bool trained = true;
 };
 

@@ -18,6 +18,7 @@ struct TrainingSettings {
   int rate_period = 10;
   bool rate_on_plateau = true;  // counted from the best epoch if set, or else from the start.
   bool follow_loss = false;     // Whether the best epoch has the lowest validation loss, and not the highest score.
+  bool tempered = false;        // Whether the kept epoch's summed heads are rescaled to suit the validation rows.
   float averaging = 0;          // The weights that are scored and kept take this share of those of the epoch before.
 };
 

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/tempering.h"
+
 namespace tfgatenet {
 namespace {
 
@@ -76,6 +78,11 @@ void Trainer::train(int index, const StopFlag& stop) {
     }
     progress_[index].least_remaining = schedule.least_remaining();
     ++progress_[index].done;
+  }
+  if (replicate.settings.tempered) {
+    engine->set_parameters(result.parameters);
+    const float factor = best_logit_scale(loss, validation, engine->logits(validation, stop));
+    scale_heads(replicate.problem->network, factor, result.parameters);
   }
   result.best_epoch = schedule.best_epoch();
   result.history = schedule.history();

@@ -24,6 +24,15 @@ Span inputs_of(const AttributionLayout& layout) {
   return layout.spans(0).channels.size > 0 ? layout.spans(0).channels : layout.spans(0).units;
 }
 
+// The attributions of the features that only direct blocks read.
+double sum_of_terms(const float* attributions, const Graph& graph, const AttributionLayout& layout) {
+  double sum = 0;
+  for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
+    sum += graph.blocks[index].first_feature > 0 ? sum_of(attributions, layout.spans(index).units) : 0;
+  }
+  return sum;
+}
+
 // By the dense reference, in double precision.
 double mean_probability(const Problem& problem, const std::vector<float>& parameters, const std::vector<int>& rows) {
   const ReferencePass pass =
@@ -57,7 +66,8 @@ TEST_P(Attribution, InputsAddUpToThePrediction) {
     for (const CpuEngine& kind : tested_engines()) {
       const std::vector<float> got = example.engine(kind)->attribute(rows, plan, kGoOn);
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        ASSERT_NEAR(baseline + sum_of(&got[i * plan.layout.size()], inputs_of(plan.layout)),
+        const double terms = sum_of_terms(&got[i * plan.layout.size()], example.problem->network.graph(), plan.layout);
+        ASSERT_NEAR(baseline + terms + sum_of(&got[i * plan.layout.size()], inputs_of(plan.layout)),
                     mean_probability(*example.problem, example.parameters, {rows[i]}), 2e-5)
             << kind.instruction_set << ", seed " << seed;
       }
@@ -107,7 +117,7 @@ TEST_P(Attribution, ANearTwinGetsTheDerivative) {
     const Inputs::Entry entry = x.entries[e / 2];
     values.push_back({e % 2, entry.column / graph.channels, entry.column % graph.channels, entry.value});
   }
-  example.problem = std::make_shared<Problem>(graph, Inputs(2, graph.blocks[0].width, graph.channels, values));
+  example.problem = std::make_shared<Problem>(graph, Inputs(2, graph.features(), graph.channels, values));
   const AttributionPlan plan = plan_for(*example.problem, {0});
   const std::vector<float> got = example.engine(cpu_engines().front())->attribute({1, 0}, plan, kGoOn);
   const double want = mean_probability(*example.problem, example.parameters, {1}) -

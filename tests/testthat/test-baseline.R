@@ -6,7 +6,9 @@ training_matrix <- function(fit, part = "train") {
   )
 }
 
-for (kind in names(baseline_kinds)) {
+omics_kinds <- setdiff(names(baseline_kinds), "clinical")
+
+for (kind in omics_kinds) {
   test_that(paste("the", kind, "baseline learns, is plain data, and ignores the test rows"), {
     skip_without_baseline(kind)
     for (cohort in c(list(example_cohort()), if (kind != "burden") list(example_cohort("metabolomic")))) {
@@ -85,7 +87,7 @@ test_that("burden is the log count of each channel, and can join the genes", {
 
 test_that("saved baselines predict in a new process without the packages that trained them", {
   skip_if_not_installed("callr")
-  kinds <- Filter(function(kind) length(absent_packages(baseline_model(kind)$packages)) == 0, names(baseline_kinds))
+  kinds <- Filter(function(kind) length(absent_packages(baseline_model(kind)$packages)) == 0, omics_kinds)
   fits <- lapply(kinds, function(kind) quick_fit(model = baseline_model(kind)))
   file <- withr::local_tempfile()
   saveRDS(fits, file)

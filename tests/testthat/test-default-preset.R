@@ -121,5 +121,5 @@ test_that("a covariate that leaks, or that new data lack, is an error", {
 test_that("Gleason's missingness stops a fit of prad_mskcc_2017", {
   skip_without_data()
   study <- read_cbioportal(data_path("cbioportal", "prad_mskcc_2017.tar.gz"))
-  expect_failure_naming(fit(study, covariates = "GLEASON_SCORE"), "gives the outcome away")
+  expect_failure_naming(fit(study, covariates = "CLINICAL_GLEASON"), "gives the outcome away")
 })

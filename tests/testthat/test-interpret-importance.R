@@ -64,7 +64,7 @@ test_that("shuffling keeps each part's classes, each patient's label, and the te
 })
 
 test_that("masking equals predicting from data without those features", {
-  model <- example_fit()
+  model <- quick_fit(model = tf_gatenet(burden = FALSE), epochs = NULL)
   importance <- node_importance(model)
   test <- model$cohort[model$cohort$samples$split == "test", ]
   masked <- lapply(channel_matrices(test), function(x) {

@@ -45,8 +45,10 @@ test_that("values add up for the first level, a calibrated fit, one sample and a
 })
 
 test_that("values are close to exact Shapley values", {
+  # Burden would be a further input that depends on the others.
+  models <- list(genomic = tf_gatenet(burden = FALSE), metabolomic = dual_binn())
   for (kind in c("genomic", "metabolomic")) {
-    table <- shapley_comparison(quick_fit(dozen_inputs(kind), seeds = 1, epochs = 60), 4, 3)
+    table <- shapley_comparison(quick_fit(dozen_inputs(kind), models[[kind]], seeds = 1, epochs = 60), 4, 3)
     expect_equal(nrow(table), 4 * 12)
     expect_gt(stats::cor(table$shap, table$exact), 0.97)
     expect_lt(sum(abs(table$shap - table$exact)) / sum(abs(table$exact)), 0.25)
@@ -66,7 +68,8 @@ test_that("a sample's values do not depend on its company, and R's random state 
 })
 
 test_that("the branches, and the layers within one, account for the inputs", {
-  values <- function(layer) tidy(shap_values(example_fit("metabolomic"), background = 10, layer = layer))$shap
+  model <- quick_fit(example_cohort("metabolomic"), dual_binn("paper"), epochs = 20)
+  values <- function(layer) tidy(shap_values(model, background = 10, layer = layer))$shap
   expect_equal(values("metabolite_pathway") + values("metabolite_structure"), values("input"), tolerance = 1e-5)
   expect_equal(sum(values("structure_2")), sum(values("metabolite_structure")), tolerance = 1e-4)
 })
