@@ -1,4 +1,4 @@
-# Times read_cbioportal() beside data.table::fread() of the same files, each in a fresh process, on simulated studies.
+# CPU time on one thread, and peak memory, of read_cbioportal() and of data.table::fread() on simulated studies.
 # Usage: Rscript bench/read.R [folder to keep the studies in] [study ...]. Needs 2 GB of disk.
 source("bench/common.R")
 
@@ -73,8 +73,8 @@ write_study <- function(folder, design) {
 
 measure <- function(code) {
   run <- in_new_process(bquote({ # nolint: object_usage_linter.
-    data.table::setDTthreads(0)
-    system.time(.(code))[["elapsed"]]
+    data.table::setDTthreads(1)
+    sum(system.time(.(code))[c("user.self", "sys.self")])
   }))
   c(run$value, run$peak_mb)
 }
@@ -89,11 +89,11 @@ results <- lapply(if (length(arguments) > 1) arguments[-1] else names(studies), 
     measure(bquote(read_cbioportal(.(folder)))),
     measure(bquote(lapply(.(files), data.table::fread, showProgress = FALSE)))
   ))
-  typical <- apply(runs, 1:2, stats::median)
+  least <- apply(runs, 1:2, min)
   data.frame(
     study = name, files_mb = round(sum(file.size(files)) / 1e6),
-    seconds = typical[1, 1], fread_seconds = typical[1, 2], ratio = round(typical[1, 1] / typical[1, 2], 2),
-    peak_mb = round(typical[2, 1]), fread_peak_mb = round(typical[2, 2])
+    seconds = least[1, 1], fread_seconds = least[1, 2], ratio = round(least[1, 1] / least[1, 2], 2),
+    peak_mb = round(least[2, 1]), fread_peak_mb = round(least[2, 2])
   )
 })
 print(do.call(rbind, results), row.names = FALSE)
