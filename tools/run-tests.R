@@ -2,6 +2,7 @@
 # unless its reason matches the regular expression in TFGATENET_MAY_SKIP. An argument filters the test files by name.
 
 Sys.setenv(NOT_CRAN = "true")
+options(testthat.summary.max_reports = Inf)
 filter <- commandArgs(trailingOnly = TRUE)
 results <- testthat::test_dir(
   "tests/testthat",

@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 packages=(
-  base callr cli curl data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
-  rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown
+  base callr cli data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
+  rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown zip
 )
 bin=$(tools/conda-env.sh r-full "${packages[@]/#/r-}" zlib)
 work=$PWD/build/test-full
@@ -16,8 +16,11 @@ export R_LIBS=$work/library R_LIBS_USER=$work/library R_LIBS_SITE=$work/library 
 MAKEFLAGS=-j$(getconf _NPROCESSORS_ONLN)
 export MAKEFLAGS
 Rscript tools/install-dependencies.R test
-(cd "$work" && rm -f ./*.tar.gz && R CMD build --no-build-vignettes --no-manual ../.. && R CMD INSTALL ./*.tar.gz >install.log 2>&1) ||
-  { cat "$work/install.log"; exit 1; }
+tools/build-tarball.sh "$work/tarball" --no-build-vignettes
+R CMD INSTALL "$work"/tarball/*.tar.gz >"$work/install.log" 2>&1 || {
+  cat "$work/install.log"
+  exit 1
+}
 
 TFGATENET_NO_SKIP=true TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors' \
   Rscript tools/run-tests.R "$@"
