@@ -9,6 +9,10 @@ summarise_channel <- function(channel, group, groups, features) {
     .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
 }
 
+concordance_by_column <- function(ranks, times, events, weights) {
+    .Call(`_tfgatenet_concordance_by_column`, ranks, times, events, weights)
+}
+
 count_numbers <- function(x) {
     .Call(`_tfgatenet_count_numbers`, x)
 }

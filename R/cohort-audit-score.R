@@ -1,6 +1,6 @@
 # Each sample's `class`, `fold` and `group` (a fold and class), and the `targets`: the classes to set against the rest.
 audit_design <- function(outcome, patient, seed) {
-  class <- if (is.factor(outcome)) droplevels(outcome) else halves(outcome)
+  class <- if (is.numeric(outcome)) halves(outcome) else outcome_strata(outcome)
   patients <- vapply(split(patient, class), data.table::uniqueN, 0L)
   if (sum(patients >= 2) < 2) {
     return(NULL)

@@ -74,6 +74,13 @@ stack_tables <- function(tables) {
 bind_outcomes <- function(outcomes, call) {
   is_class <- vapply(outcomes, is.factor, TRUE)
   known <- !vapply(outcomes, function(outcome) all(is.na(outcome)), TRUE)
+  timed <- vapply(outcomes, is.complex, TRUE)
+  if (any(known & timed)) {
+    if (any(known & !timed)) {
+      cli::cli_abort("Some cohorts have a survival outcome, and others have another kind.", call = call)
+    }
+    return(new_survival(unlist(lapply(outcomes, as.complex))))
+  }
   if (any(known & !is_class)) {
     if (any(known & is_class)) {
       cli::cli_abort("Some cohorts have a continuous outcome, and others have classes.", call = call)

@@ -118,10 +118,6 @@ print.tfgatenet_cohort <- function(x, ...) {
   invisible(x)
 }
 
-describe_outcome <- function(outcome) {
-  if (is.factor(outcome)) describe_counts(outcome) else sprintf("continuous, %d known", sum(!is.na(outcome)))
-}
-
 describe_counts <- function(x) {
   if (all(is.na(x))) {
     return("none")

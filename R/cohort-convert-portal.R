@@ -22,7 +22,7 @@ portal_cohort <- function(experiments, described, outcome, levels, sequenced = N
   columns <- columns[!column_key(names(columns)) %in% sample_id_keys]
   unlabelled <- identical(outcome, NA)
   options <- c(genomic_options(if (!unlabelled) outcome, levels, variants, exome, call), list(unlabelled = unlabelled))
-  if (is.null(levels) && !is.null(options$outcome)) {
+  if (is.null(levels) && rlang::is_string(options$outcome)) {
     # Text forgets the order of a factor's levels.
     options$levels <- levels(outcome_column(columns, outcome, call))
   }

@@ -12,7 +12,7 @@
 #' * A SummarizedExperiment or MultiAssayExperiment: see [as_summarized_experiment()].
 #' * A cohort, to give it another outcome.
 #' @param outcome A value for each sample, joined by name if it has names; or the name of a column of `x` or
-#'   `samples`.
+#'   `samples`. For survival, a `Surv` object or two columns as `c(time = , event = )`; see [outcomes].
 #'   A cohort without an outcome can be predicted.
 #' @param levels The outcome's values to keep, reference first. Other samples stay, with outcome `NA`. Not needed for a
 #'   factor, or when one of two values is a control word such as `control`, `no`, `FALSE` or `0`.
@@ -80,6 +80,9 @@ as_cohort.data.frame <- function(x, outcome = NULL, levels = NULL, samples = NUL
   }
   # As in as_cohort(table, table$y): the outcome's own column must not be a feature.
   copies <- vapply(x, function(column) identical(as.vector(column), as.vector(unname(outcome))), TRUE)
+  if (inherits(outcome, "Surv")) {
+    copies <- vapply(x, is_part_of_surv, TRUE, outcome)
+  }
   clinical <- c(clinical, intersect(names(x)[copies], sheet$names))
   table_cohort(sheet, sample_sheet(samples, NULL, "UTF-8", call), outcome, levels, clinical, NULL, call)
 }
@@ -174,6 +177,12 @@ match_samples <- function(ids, given, arg, call) {
 outcome_values <- function(outcome, samples, call = caller_env()) {
   if (is.null(outcome)) {
     return(NULL)
+  }
+  if (names_survival(outcome)) {
+    return(survival_from_columns(samples, outcome, call))
+  }
+  if (inherits(outcome, "Surv")) {
+    outcome <- survival_from_surv(outcome, call)
   }
   if (rlang::is_string(outcome) && (nrow(samples) > 1 || outcome %in% names(samples))) {
     return(outcome_column(samples, outcome, call))

@@ -38,10 +38,6 @@ as_shares <- function(prop, call = caller_env()) {
   unname(prop)
 }
 
-outcome_strata <- function(outcome) {
-  factor(if (is.factor(outcome)) outcome else ceiling(4 * rank(outcome) / length(outcome)))
-}
-
 # The part (an index into `shares`) of each sample. Groups are dealt out in random order, each to the part that
 # is furthest below its share of the group's strata.
 assign_groups <- function(group, stratum, shares, seed) {

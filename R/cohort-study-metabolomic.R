@@ -1,7 +1,5 @@
 gastric_cohort <- function(call = caller_env()) {
-  sheets <- lapply(gastric_resources(), read_resource, function(file) {
-    readxl::read_xlsx(file, .name_repair = "minimal", progress = FALSE)
-  }, call)
+  sheets <- gastric_sheets(setdiff(names(gastric_resources()), c("survival_train", "survival_test")), call)
   parts <- sheets[c("train", "validation", "test", "prognosis_train", "prognosis_test")]
   ids <- lapply(parts, function(sheet) sheet[["sample_id"]] %||% sheet[["Sample"]])
   metabolites <- setdiff(names(sheets$train), c("", "sample_id"))
@@ -26,6 +24,28 @@ gastric_cohort <- function(call = caller_env()) {
   new_cohort(samples, list(feature = metabolites), list(abundance = matrix_channel(abundance)), call = call)
 }
 
+gastric_survival_cohort <- function(call = caller_env()) {
+  sheets <- gastric_sheets(c("prognosis_train", "prognosis_test", "survival_train", "survival_test", "stages"), call)
+  metabolites <- setdiff(names(sheets$prognosis_train), c("", "Sample"))
+  abundance <- do.call(rbind, lapply(sheets[1:2], function(sheet) as.matrix(sheet[metabolites])))
+  ids <- c(sheets$prognosis_train$Sample, sheets$prognosis_test$Sample)
+  followed <- do.call(rbind, lapply(sheets[3:4], `[`, c("Sample", "OS", "OS_State")))
+  samples <- tibble::tibble(
+    sample = ids,
+    study = "cohort 3",
+    outcome = as_survival(followed$OS, followed$OS_State, call)[match(ids, followed$Sample)],
+    split = ifelse(ids %in% sheets$prognosis_test$Sample, "test", "train"),
+    stage = sheets$stages$stage[match(ids, sheets$stages$sample_id)]
+  )
+  new_cohort(samples, list(feature = metabolites), list(abundance = matrix_channel(abundance)), call = call)
+}
+
+gastric_sheets <- function(names, call) {
+  lapply(gastric_resources()[names], read_resource, function(file) {
+    readxl::read_xlsx(file, .name_repair = "minimal", progress = FALSE)
+  }, call)
+}
+
 gastric_resources <- function() {
   from_authors <- function(model, name, bytes, sha256) {
     licence <- if (model == "diagnosis") "MIT licence" else "no licence stated"
@@ -46,7 +66,9 @@ gastric_resources <- function() {
     discovery = diagnosis("discovery_set", 946166, "38a6567c60da3bda1855d11b650e97a10419664a29c436af4cf17bb716d3aff8"),
     stages = diagnosis("cohort_information", 16649, "cdcfe5e84c058392a563aec6e94fb418846eb36a9ee4c9c74ae1a8e0e67d0790"),
     prognosis_train = prognosis("Xtrain", 245061, "fdc116923eb948033c3884ccb8c814100db0cf7d5645de3b269d7e1edc62652b"),
-    prognosis_test = prognosis("Xtest", 125368, "5bd22ff8c6f79095cde01d2621597609817e25589905fd10a47ee8f1d397f9a2")
+    prognosis_test = prognosis("Xtest", 125368, "5bd22ff8c6f79095cde01d2621597609817e25589905fd10a47ee8f1d397f9a2"),
+    survival_train = prognosis("ytrain", 7557, "a89ff77526655159de7ef94a998dfcee2eb2d84e8fb059c7c62fdc4402370446"),
+    survival_test = prognosis("ytest", 6260, "d4815f72f270662f57e2bb8736c10553fab632d46dff58d4b73a90c063dc37dd")
   )
 }
 

@@ -24,6 +24,9 @@
 #' cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so no model is fitted on
 #' it. Batch is confounded with the outcome: 8 of cohort 1's 19 runs (`run`, grouped in `batch`) hold only controls.
 #'
+#' `"gastric_survival"` is that study's cohort 3 with overall survival: 181 patients, 34 deaths and their `stage`. The
+#' authors' split has 121 for training and 60 for testing. With so few deaths, judge a model by [cross_validate()].
+#'
 #' `"breast_metabolomics"` is the Metabolomics Workbench's study ST000355 (Xie, University of Hawaii Cancer Center):
 #' 211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.
 #'
@@ -35,11 +38,13 @@
 #' }
 #' @export
 study_cohort <- function(name) {
-  switch(rlang::arg_match(name, c("prostate", "prostate_external", "breast", "gastric", "breast_metabolomics")),
+  known <- c("prostate", "prostate_external", "breast", "gastric", "gastric_survival", "breast_metabolomics")
+  switch(rlang::arg_match(name, known),
     prostate = prostate_cohort(),
     prostate_external = prostate_external_cohort(),
     breast = breast_cohort(),
     gastric = gastric_cohort(),
+    gastric_survival = gastric_survival_cohort(),
     breast_metabolomics = breast_metabolomics_cohort()
   )
 }

@@ -27,7 +27,7 @@
 #' checkpoint from other data, models, seeds or settings is refused. A replicate that fails is reported, and the results
 #' rest on the others.
 #'
-#' @param cohort A cohort with an outcome of two classes.
+#' @param cohort A cohort with an outcome. [outcomes] says what differs if it is not of two classes.
 #' @param models A named list of models. `NULL` is the papers' line-up for the kind of cohort, less the slow genomic
 #'   [dense_net()] and any model whose package is missing. `"ablation"` is the paper's ablations.
 #' @param seeds Distinct whole numbers, the same for every model and fold.
@@ -108,7 +108,8 @@ paper_models <- function(cohort) {
   } else {
     list("Dual-BINN" = dual_binn(), PiDeeL = pideel(), MLP = dense_net())
   }
-  baselines <- lapply(c("logistic", "svm", "tree", "forest", "xgboost", if (!genomic) "ten_dm"), baseline_model)
+  kinds <- c("logistic", "svm", "tree", "forest", "xgboost", if (!genomic) "ten_dm")
+  baselines <- lapply(if (outcome_kind(cohort$samples$outcome) == "binary") kinds else "elastic_net", baseline_model)
   c(networks, stats::setNames(baselines, vapply(baselines, `[[`, "", "name")))
 }
 
@@ -153,10 +154,12 @@ tidy.tfgatenet_benchmark <- function(x, what = c("metrics", "differences", "seed
 print.tfgatenet_benchmark <- function(x, ...) {
   cli::cat_line(c(sprintf("<benchmark> %d models; %s", length(x$models), x$description), describe_failures(x$failures)))
   interval <- sprintf("Difference from %s, with %g%% intervals", x$reference, 100 * x$conf_level)
-  print_differences(x, paste(interval, "over patients"), c(auroc = "delong", auprc = "bootstrap"))
-  print_differences(x, paste(interval, "over folds (corrected t)"), c(auroc = "corrected_t", auprc = "corrected_t"))
+  metrics <- outcome_kinds[[x$kind]]$headline
+  by_test <- function(test) stats::setNames(rep_len(test, length(metrics)), metrics)
+  print_differences(x, paste(interval, "over patients"), by_test(ifelse(metrics == "auroc", "delong", "bootstrap")))
+  print_differences(x, paste(interval, "over folds (corrected t)"), by_test("corrected_t"))
   print_means(x)
-  print_differences(x, "Seed-paired Wilcoxon test (training noise only)", c(auprc = "seed_wilcoxon"))
+  print_differences(x, "Seed-paired Wilcoxon test (training noise only)", by_test("seed_wilcoxon")[length(metrics)])
   invisible(x)
 }
 

@@ -24,6 +24,7 @@
 #' @export
 calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   check_any_fit(fit)
+  check_two_classes(fit, "calibrate_model()")
   check_count(bins, min = 2, max = 1000)
   raw <- fit
   raw$calibration <- NULL

@@ -30,6 +30,8 @@
 permutation_test <- function(cohort, model = NULL, permutations = 100, seeds = 1, control = fit_control(),
                              BPPARAM = NULL, # nolint: object_name_linter.
                              checkpoint = NULL, seed = 1) {
+  check_cohort(cohort)
+  check_two_classes(cohort, "permutation_test()")
   call <- environment()
   check_count(permutations, max = 1e5)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
@@ -44,6 +46,8 @@ permutation_test <- function(cohort, model = NULL, permutations = 100, seeds = 1
 rewiring_test <- function(cohort, model = NULL, rewirings = 100, seeds = 1, folds = NULL, control = fit_control(),
                           BPPARAM = NULL, # nolint: object_name_linter.
                           checkpoint = NULL, seed = 1) {
+  check_cohort(cohort)
+  check_two_classes(cohort, "rewiring_test()")
   call <- environment()
   check_count(rewirings, max = 1e5)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)

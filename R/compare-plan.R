@@ -94,7 +94,7 @@ assign_folds <- function(samples, usable, folds, seed, call) {
     return(factor(group, groups))
   }
   check_count(folds, 2, length(unique(samples$patient[usable])), call = call)
-  fold <- assign_groups(samples$patient[usable], samples$outcome[usable], rep(1 / folds, folds), seed)
+  fold <- assign_groups(samples$patient[usable], outcome_strata(samples$outcome[usable]), rep(1 / folds, folds), seed)
   factor(replace(rep(NA, nrow(samples)), usable, fold))
 }
 

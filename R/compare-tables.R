@@ -13,6 +13,7 @@ score_runs <- function(result, plan, conf_level, resamples, seed) {
   }), recursive = FALSE))
   scores <- list(
     description = plan$description, overlap = plan$overlap, splits = length(plan$splits), conf_level = conf_level,
+    kind = runs[[1]]$kind,
     levels = levels(plan$cohort$samples$outcome), models = unique(fits$model), predictions = predictions, fits = fits,
     seeds = seeds, failures = result$failures[names(result$failures) != "variant"]
   )
@@ -29,7 +30,7 @@ run_ids <- function(run, plan, rows) {
 }
 
 metric_rows <- function(run, plan, probability, seed = NULL) {
-  metrics <- point_metrics(probability, run$label)
+  metrics <- point_metrics(probability, run$label, run$kind)
   c(
     run_ids(run, plan, length(metrics)), if (!is.null(seed)) list(seed = rep(seed, length(metrics))),
     list(metric = names(metrics), estimate = unname(metrics))
@@ -43,7 +44,7 @@ unit_scores <- function(scores) {
 
 summarise_model <- function(model, scores, resamples, seed) {
   predictions <- scores$predictions[scores$predictions$model == model, ]
-  overall <- summarise_resamples(pooled_resamples(predictions, resamples, seed), scores$conf_level)
+  overall <- summarise_resamples(pooled_resamples(predictions, resamples, seed, scores$kind), scores$conf_level)
   units <- unit_scores(scores)
   units <- units[units$model == model & !is.na(units$estimate), ]
   values <- unname(split(units$estimate, factor(units$metric, overall$metric)))
@@ -64,19 +65,23 @@ matched_rounds <- function(predictions) {
   lapply(rounds, function(round) round[match(shared, round$sample), ])
 }
 
-# As resampled_metrics(), averaged over rounds. The draws depend on the patients and `seed` alone, so they are the same
+# As outcome_metrics(), averaged over rounds. The draws depend on the patients and `seed` alone, so they are the same
 # in each round and for each model.
-pooled_resamples <- function(predictions, resamples, seed) {
+pooled_resamples <- function(predictions, resamples, seed, kind = "binary") {
   rounds <- matched_rounds(predictions)
   Reduce(`+`, lapply(rounds, function(round) {
-    resampled_metrics(round$probability, round$label, match(round$patient, unique(round$patient)), 0.5, resamples, seed)
+    outcome_metrics(kind, round$probability, round$label, match(round$patient, unique(round$patient)), resamples, seed)
   })) / length(rounds)
 }
 
 score_table <- function(x, what) {
   table <- x[[if (what == "folds") "fits" else what]]
   if (what == "predictions") {
-    table$outcome <- factor(x$levels[table$label + 1], x$levels)
+    if (x$kind != "binary") {
+      columns <- prediction_columns(table$probability, x$kind, x$levels)
+      table <- tibble::tibble(table[names(table) != "probability"], !!!columns)
+    }
+    table$outcome <- labels_as_outcome(table$label, x$levels)
   }
   table[setdiff(names(table), c("round", "label", if (x$splits == 1) c("repetition", "fold")))]
 }
@@ -87,7 +92,7 @@ print_table <- function(title, table) {
 }
 
 print_means <- function(x) {
-  shown <- c("auroc", "auprc", "f1", "accuracy", "mcc")
+  shown <- outcome_kinds[[x$kind]]$shown
   cells <- sprintf("%.3f (%.3f)", x$metrics$estimate, x$metrics$sd)
   columns <- split(sub(" (NA)", "", cells, fixed = TRUE), x$metrics$metric)[shown]
   print_table(

@@ -3,7 +3,8 @@ difference_table <- function(scores, reference, resamples, seed) {
   others <- if (reference %in% scores$models) setdiff(scores$models, reference)
   rows <- lapply(others, function(model) {
     pair <- function(table, by) paired_rows(table, model, reference, by)
-    tests <- list(patient_tests(pair(scores$predictions, c("round", "sample")), scores$conf_level, resamples, seed))
+    paired <- pair(scores$predictions, c("round", "sample"))
+    tests <- list(patient_tests(paired, scores$conf_level, resamples, seed, scores$kind))
     if (!is.null(scores$overlap)) {
       tests$folds <- by_metric(pair(scores$fits, c("repetition", "fold", "metric")), function(rows) {
         corrected_t_test(rows$estimate - rows$estimate_reference, scores$overlap, scores$conf_level)
@@ -40,14 +41,14 @@ test_result <- function(test, difference = NA_real_, limits = c(NA_real_, NA_rea
   ))
 }
 
-patient_tests <- function(paired, conf_level, resamples, seed) {
+patient_tests <- function(paired, conf_level, resamples, seed, kind = "binary") {
   if (nrow(paired) == 0) {
     return(NULL)
   }
   theirs <- replace(paired, "probability", paired["probability_reference"])
-  differences <- pooled_resamples(paired, resamples, seed) - pooled_resamples(theirs, resamples, seed)
+  differences <- pooled_resamples(paired, resamples, seed, kind) - pooled_resamples(theirs, resamples, seed, kind)
   stack_rows(c(
-    list(c(metric = "auroc", delong_test(matched_rounds(paired), conf_level))),
+    if (kind == "binary") list(c(metric = "auroc", delong_test(matched_rounds(paired), conf_level))),
     lapply(colnames(differences), function(name) c(metric = name, bootstrap_test(differences[, name], conf_level)))
   ))
 }

@@ -26,7 +26,7 @@
 #' @inheritParams predict.tfgatenet_fit
 #' @return A tibble of `metric`, `estimate`, `conf_low` and `conf_high`, after `seed` if `by_seed`. The metrics are
 #'   `auroc`, `auprc`, `f1`, `accuracy`, `balanced_accuracy`, `mcc`, `precision`, `recall`, `specificity` and `brier`.
-#'   It has an [autoplot()][autoplot.tfgatenet_fit].
+#'   [outcomes] lists those of other outcomes. It has an [autoplot()][autoplot.tfgatenet_fit].
 #' @examples
 #' model <- fit(example_cohort(), seeds = 1:2)
 #' assess(model)
@@ -39,6 +39,13 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   check_flag(by_seed)
   check_flag(keep_seen)
   check_flag(calibration)
+  if (fit$outcome$kind != "binary") {
+    given <- c(threshold = !missing(threshold), calibration = !missing(calibration) && calibration)
+    if (any(given)) {
+      check_two_classes(fit, sprintf("`%s`", names(which(given))[1]))
+    }
+    calibration <- FALSE
+  }
   check_number(threshold, 0, 1)
   check_number(conf_level, 0, 1)
   check_count(resamples, min = 0, max = 1e6)
@@ -48,7 +55,7 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   sources <- if (!is.null(source)) sample_column(scored$samples, source)
   resample <- function(probability, rows = TRUE) {
     groups <- match(patients[rows], unique(patients[rows]))
-    metrics <- resampled_metrics(probability[rows], scored$label[rows], groups, threshold, resamples, seed)
+    metrics <- outcome_metrics(scored$kind, probability[rows], scored$label[rows], groups, resamples, seed, threshold)
     summarise_resamples(metrics, conf_level)
   }
   score <- function(probability) {
@@ -78,7 +85,7 @@ sample_column <- function(samples, name, arg = rlang::caller_arg(name), call = c
 
 with_correct_rates <- function(table, sources, resample) {
   known <- sort(unique(as.character(sources)), method = "radix")
-  if (length(known) == 0) {
+  if (length(known) == 0 || !"accuracy" %in% table$metric) {
     return(table)
   }
   rates <- do.call(rbind, lapply(known, function(source) resample(sources %in% source)))
@@ -87,8 +94,8 @@ with_correct_rates <- function(table, sources, resample) {
   tibble::tibble(rbind(table, rates), source = c(rep(NA, nrow(table)), known))
 }
 
-point_metrics <- function(probability, label) {
-  metrics <- resampled_metrics(probability, label, integer(), 0.5, 0, 0)[1, ]
+point_metrics <- function(probability, label, kind = "binary") {
+  metrics <- outcome_metrics(kind, probability, label, integer(), 0, 0)[1, ]
   replace(metrics, is.nan(metrics), NA)
 }
 
@@ -124,14 +131,10 @@ as_scored <- function(fit, samples, probabilities) {
     samples = samples[predicted, ],
     patient = samples$patient[predicted],
     label = outcome_labels(samples$outcome, fit$levels)[predicted],
-    probability = calibrated(rowMeans(probabilities), fit),
+    kind = fit$outcome$kind, levels = fit$levels,
+    probability = mean_prediction(probabilities, fit),
     probabilities = calibrated(probabilities, fit)
   )
-}
-
-# Levels are matched by name, so that a cohort may list them in another order.
-outcome_labels <- function(outcome, levels) {
-  match(label_key(outcome), label_key(levels)) - 1L
 }
 
 # The rows of `cohort` on which to score a model of the cohort `learned`. `also_seen` are other samples that it saw.
@@ -139,6 +142,10 @@ rows_to_score <- function(learned, cohort, keep_seen, call, also_seen = NULL) {
   samples <- cohort$samples
   levels <- levels(learned$samples$outcome)
   labelled <- !is.na(samples$outcome)
+  kinds <- c(outcome_kind(learned$samples$outcome), outcome_kind(samples$outcome))
+  if (is.null(levels) && (kinds[1] != kinds[2] || !any(labelled))) {
+    cli::cli_abort("The model predicts {outcome_kinds[[kinds[1]]]$name}, and the cohort has none.", call = call)
+  }
   foreign <- unique(as.character(samples$outcome[labelled & is.na(outcome_labels(samples$outcome, levels))]))
   if (!any(labelled) || length(foreign) > 0) {
     found <- if (any(labelled)) "has {.val {first_few(foreign)}}" else "has no outcome"

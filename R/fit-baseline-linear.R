@@ -15,9 +15,13 @@ glmnet_learner <- function(path, step) {
   linear_learner(c(path$a0[[step]], utils::head(path$beta[, step, drop = TRUE], -1)))
 }
 
+# glmnet converges best along a path.
+ridge_path <- function(data, settings) {
+  10^seq(3, 0, by = -0.5) / (settings$cost * length(data$y))
+}
+
 learn_ridge <- function(data, settings) {
-  # glmnet converges best along a path.
-  lambda <- 10^seq(3, 0, by = -0.5) / (settings$cost * length(data$y))
+  lambda <- ridge_path(data, settings)
   precision <- list(thresh = 1e-9)
   # Newer versions of glmnet take it within `control`.
   if ("control" %in% names(formals(glmnet::glmnet))) {
@@ -33,9 +37,9 @@ learn_ridge <- function(data, settings) {
   glmnet_learner(path, length(lambda))
 }
 
-inner_folds <- function(data) {
+inner_folds <- function(data, strata = factor(data$y)) {
   count <- min(5, length(unique(data$patients)))
-  assign_groups(data$patients, factor(data$y), rep(1 / count, count), seed = 1)
+  assign_groups(data$patients, strata, rep(1 / count, count), seed = 1)
 }
 
 learn_elastic_net <- function(data, settings) {

@@ -36,7 +36,11 @@ train_baseline <- function(x, columns, replicate, control) {
     xgboost = learn_boosted_trees,
     ten_dm = learn_selected_forest
   )
+  if (replicate$kind != "binary") {
+    learn <- learn_glmnet
+  }
   data <- list(
+    kind = replicate$kind, events = replicate$events[rows],
     x = x[rows, , drop = FALSE], y = replicate$labels[rows], patients = replicate$patients[rows],
     is_burden = columns$feature == 0, threads = control$threads %||% default_threads()
   )
@@ -49,6 +53,9 @@ train_baseline <- function(x, columns, replicate, control) {
 baseline_probabilities <- function(fit, encoded) {
   check_packages("Matrix", fit$name, NULL)
   x <- baseline_matrix(encoded, fit$columns)
+  if (fit$outcome$kind != "binary") {
+    return(do.call(cbind, lapply(fit$learners, glmnet_outputs, x)))
+  }
   by_seed <- vapply(fit$learners, function(learner) {
     if (is.null(learner$nodes)) {
       return(stats::plogis(learner$intercept + as.vector(x %*% learner$coefficients)))
@@ -64,14 +71,18 @@ tidy.tfgatenet_baseline_fit <- function(x, ...) {
   check_any_fit(x)
   columns <- x$columns
   names <- c("(burden)", x$inputs$features, unlist(lapply(x$inputs$terms, term_column_names)))
+  classes <- if (x$outcome$kind == "multiclass") x$levels
   do.call(rbind, Map(function(seed, learner) {
     linear <- is.null(learner$nodes)
+    for_each_class <- function(values) rep(values, max(length(classes), 1))
     tibble::tibble(
       seed = seed,
-      feature = c(if (linear) "(intercept)", names[columns$feature + 1]),
-      channel = c(if (linear) NA, x$inputs$channels[columns$channel]),
+      level = rep(classes, each = length(columns$feature) + 1),
+      feature = for_each_class(c(if (linear) "(intercept)", names[columns$feature + 1])),
+      channel = for_each_class(c(if (linear) NA, x$inputs$channels[columns$channel])),
       estimate = if (linear) {
-        c(learner$intercept, learner$coefficients)
+        intercept <- learner$intercept * x$outcome$spread + x$outcome$centre[1]
+        as.vector(rbind(intercept, cbind(learner$coefficients) * x$outcome$spread))
       } else {
         as.double(tabulate(learner$nodes$column, length(columns$feature)))
       }

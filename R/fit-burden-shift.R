@@ -1,6 +1,6 @@
-# For each channel, the lowest and highest mean log burden among the outcome's classes, and the SD of all samples.
+# For each channel, the lowest and highest mean log burden among the outcome's strata, and the SD of all samples.
 burden_profile <- function(burden, outcome) {
-  class <- if (is.factor(outcome)) droplevels(outcome) else rep(1, nrow(burden))
+  class <- outcome_strata(outcome)
   apply(burden, 2, function(values) {
     c(range(tapply(values, class, mean, na.rm = TRUE)), stats::sd(values, na.rm = TRUE))
   })

@@ -11,6 +11,7 @@ fit_from_replicates <- function(job, design, seeds, trained) {
     priors = design$priors,
     settings = design$settings,
     levels = levels(cohort$samples$outcome),
+    outcome = outcome_scale(cohort$samples$outcome[design$rows]),
     inputs = design$inputs,
     seeds = seeds,
     cohort = cohort
@@ -58,7 +59,7 @@ fit_checksum <- function(fit) {
     hash_bytes(bytes, serialize = FALSE)
   }
   hash_bytes <- digest::getVDigest("xxhash64")
-  parts <- c("levels", "inputs", "graph", "seeds", "weights", "columns", "learners", "calibration")
+  parts <- c("levels", "outcome", "inputs", "graph", "seeds", "weights", "columns", "learners", "calibration")
   hash(fit[intersect(parts, names(fit))])
 }
 
@@ -74,7 +75,7 @@ check_any_fit <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
   check_class(x, "tfgatenet_fit", "a fit from {.fn fit}", arg, call)
   check_format_version(x, fit_format_version, "fit", call)
   own <- if (is_baseline(x)) "learners" else c("graph", "weights", "best_epoch", "history")
-  parts <- c("name", "levels", "inputs", "seeds", own, "cohort", "checksum")
+  parts <- c("name", "outcome", "inputs", "seeds", own, "cohort", "checksum")
   lost <- parts[lengths(unclass(x)[parts]) == 0]
   if (length(lost) > 0) {
     cli::cli_abort("The fit is damaged: it lacks {.field {lost}}.", call = call)

@@ -42,8 +42,10 @@ fit_control <- function(epochs = NULL, patience = NULL, threads = NULL, engine =
   )
 }
 
+tunable_settings <- c("epochs", "patience", "learning_rate", "batch_size")
+
 # A model's training settings, with those that the user gave in their place.
 resolve_settings <- function(settings, control) {
-  given <- Filter(Negate(is.null), control[c("epochs", "patience", "learning_rate", "batch_size")])
+  given <- Filter(Negate(is.null), control[tunable_settings])
   utils::modifyList(settings, given)
 }

@@ -38,13 +38,14 @@ clean_covariate <- function(values, as_labels = is.factor(values)) {
 
 # A covariate must neither be the outcome under another name, nor be recorded for one outcome only.
 check_covariate_leak <- function(name, values, outcome, call) {
-  if (!is.factor(outcome)) {
-    if (is.numeric(values) && isTRUE(all.equal(values, as.double(as.matrix(outcome)[, 1])))) {
+  if (!is.factor(outcome) && is.numeric(values)) {
+    # The same in other units, or logged, has the same ranks.
+    agreement <- suppressWarnings(stats::cor(values, as.matrix(outcome)[, 1], "pairwise.complete.obs", "spearman"))
+    if (sum(!is.na(values)) >= 10 && isTRUE(abs(agreement) > 0.9999)) {
       cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
     }
-    return(invisible())
   }
-  outcome <- droplevels(outcome)
+  outcome <- outcome_strata(outcome)
   missing <- tapply(is.na(values), outcome, mean)
   gaps <- table(is.na(values), outcome)
   if (diff(range(missing)) > 0.3 && suppressWarnings(stats::chisq.test(gaps))$p.value < 0.001) {
@@ -55,7 +56,7 @@ check_covariate_leak <- function(name, values, outcome, call) {
     ), call = call)
   }
   pairs <- distinct_rows(list(value = values, outcome = as.integer(outcome)))
-  if (!anyNA(values) && nrow(pairs) == nlevels(outcome) && !anyDuplicated(pairs$value)) {
+  if (!anyNA(values) && nlevels(outcome) > 1 && nrow(pairs) == nlevels(outcome) && !anyDuplicated(pairs$value)) {
     cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
   }
 }

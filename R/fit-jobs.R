@@ -17,7 +17,8 @@ build_design <- function(job, control, call) {
   design$rows <- split_rows(cohort, c("train", "validation"))
   design$encoded <- encode_inputs(design$inputs, design$cohort[design$rows, ])
   if (!is_baseline(design)) {
-    design$settings <- resolve_settings(design$settings, control)
+    design$settings <- resolve_settings(resolve_settings(design$settings, job$model[["tuned"]] %||% list()), control)
+    design <- with_outcome_head(design, job$cohort$samples$outcome)
   }
   design
 }
@@ -39,13 +40,12 @@ with_terms <- function(design, covariates, training, call) {
 job_replicates <- function(job, design) {
   samples <- job$cohort$samples
   split <- samples$split[design$rows]
-  replicate <- list(
-    labels = as.integer(samples$outcome[design$rows]) - 1L,
+  replicate <- c(training_labels(samples$outcome[design$rows]), list(
     patients = samples$patient[design$rows],
     train = which(split == "train"),
     validation = which(split == "validation"),
     settings = design$settings
-  )
+  ))
   seeds <- if (isTRUE(job$model[["deterministic"]])) job$seeds[1] else job$seeds
   lapply(seeds, function(seed) {
     if (isTRUE(design$settings[["rotate_validation"]])) {
@@ -152,7 +152,8 @@ finish_job <- function(staged, trained, finish) {
   kept <- lengths(errors) == 0
   tryCatch(
     list(errors = unlist(errors), value = if (any(kept)) {
-      finish(fit_from_replicates(job, staged$design, job$seeds[kept], trained[kept]), job, staged$memo)
+      fit <- fit_from_replicates(job, staged$design, job$seeds[kept], trained[kept])
+      finish(with_baseline_hazard(fit, staged$design), job, staged$memo)
     }),
     error = function(condition) list(condition = condition)
   )

@@ -15,7 +15,9 @@
 #'
 #' @param object,x A fit.
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
-#' @param type `"prob"` or `"class"`.
+#' @param type For classes `"prob"` or `"class"`; for a continuous outcome `"numeric"`; for survival `"linear_pred"`
+#'   or `"survival"`. By default the first. [outcomes] describes the columns.
+#' @param eval_time The times of the survival curves. By default those of the events in training.
 #' @param min_coverage The least coverage at which a sample is predicted.
 #' @param check_burden Refuse new data whose alteration burden is unlike any class's in training? See the section.
 #' @param ... Must be empty.
@@ -28,14 +30,27 @@
 #' predict(model, example_cohort()[1:3, ])
 #' augment(model)
 #' @export
-predict.tfgatenet_fit <- function(object, new_data = NULL, type = c("prob", "class"), min_coverage = 0.5,
-                                  check_burden = TRUE, ...) {
+predict.tfgatenet_fit <- function(object, new_data = NULL, type = NULL, min_coverage = 0.5, check_burden = TRUE,
+                                  eval_time = NULL, ...) {
   rlang::check_dots_empty()
   check_any_fit(object)
-  type <- rlang::arg_match(type)
+  types <- outcome_kinds[[object$outcome$kind]]$types
+  type <- type %||% if (is.null(eval_time)) types[1] else types[length(types)]
+  rlang::arg_match(type, types)
+  if (!is.null(eval_time) && type != "survival") {
+    cli::cli_abort("{.arg eval_time} is for survival curves.")
+  }
   cohort <- cohort_to_predict(object, new_data)
   table <- prediction_table(object, cohort, min_coverage, check_burden)
-  columns <- if (type == "prob") paste0(".pred_", object$levels) else ".pred_class"
+  if (type == "survival") {
+    table$.pred <- survival_curves(object$outcome$baseline, table$.pred_linear_pred, eval_time, environment())
+  }
+  columns <- switch(type,
+    prob = paste0(".pred_", object$levels),
+    class = ".pred_class",
+    linear_pred = ".pred_linear_pred",
+    ".pred"
+  )
   structure(tibble::tibble(sample = rownames(cohort), table[columns]), coverage = table$.coverage)
 }
 
@@ -66,16 +81,13 @@ cohort_to_predict <- function(fit, new_data, call = caller_env()) {
 
 prediction_table <- function(fit, cohort, min_coverage, check_burden, call = caller_env()) {
   by_seed <- seed_probabilities(fit, cohort, min_coverage, call, check_burden)
-  probability <- calibrated(rowMeans(by_seed), fit)
   tibble::tibble(
-    !!!stats::setNames(list(1 - probability, probability), paste0(".pred_", fit$levels)),
-    .pred_class = factor(fit$levels[1 + (probability >= 0.5)], fit$levels),
+    !!!prediction_columns(mean_prediction(by_seed, fit), fit$outcome$kind, fit$levels),
     .coverage = attr(by_seed, "coverage")
   )
 }
 
-# The probability of the second level before any calibration, samples by seeds, with each sample's `coverage` as an
-# attribute.
+# The predictions before any calibration, samples by seeds, with each sample's `coverage` as an attribute.
 seed_probabilities <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
   check_flag(check_burden, call = call)
   query <- new_query(fit, cohort, min_coverage, call)
@@ -115,6 +127,7 @@ query_probabilities <- function(fit, query, threads, call) {
   if (anyNA(probabilities)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
   }
+  probabilities <- as_predictions(probabilities, fit)
   probabilities[query$refused, ] <- NA
   structure(probabilities, coverage = query$inputs$coverage)
 }

@@ -1,11 +1,11 @@
-# The cohort with an outcome of two levels, and with a split that holds exactly the samples that take part.
+# The cohort with an outcome that can be learned, and with a split that holds exactly the samples that take part.
 prepare_split <- function(cohort, call) {
   complete_split(with_usable_outcome(cohort, call), call)
 }
 
-# The `cohort` with an outcome of two levels, and which of its samples are `usable`.
+# The `cohort` with an outcome that can be learned, and which of its samples are `usable`.
 with_usable_outcome <- function(cohort, call) {
-  cohort$samples$outcome <- binary_outcome(cohort$samples$outcome, call)
+  cohort$samples$outcome <- learnable_outcome(cohort$samples$outcome, call)
   labelled <- !is.na(cohort$samples$outcome)
   blank <- labelled & is_blank_sample(cohort)
   if (any(blank)) {
@@ -21,9 +21,10 @@ complete_split <- function(labelled, call, seed = 1) {
   split <- replace(samples$split, !labelled$usable, NA)
   deal <- function(rows) {
     # A small cohort holds out a larger share, so that each part has about ten of the rarer class.
-    held_out <- min(max(10 / min(table(samples$outcome[rows])), 0.1), 0.2)
+    strata <- outcome_strata(samples$outcome[rows])
+    held_out <- min(max(10 / min(table(strata), Inf), 0.1), 0.2)
     shares <- if (all(is.na(split))) c(1 - 2 * held_out, held_out, held_out) else c(1 - held_out, held_out)
-    replace(split, rows, split_parts[assign_groups(samples$patient[rows], samples$outcome[rows], shares, seed)])
+    replace(split, rows, split_parts[assign_groups(samples$patient[rows], strata, shares, seed)])
   }
   if (all(is.na(samples$split))) {
     split <- deal(which(labelled$usable))
@@ -46,35 +47,30 @@ is_blank_sample <- function(cohort) {
   !Reduce(`|`, measured)
 }
 
-binary_outcome <- function(outcome, call) {
+learnable_outcome <- function(outcome, call) {
   if (all(is.na(outcome))) {
     cli::cli_abort(c(
       "The cohort has no outcome to learn.",
       i = "Name one with {.code as_cohort(cohort, outcome = , levels = )}."
     ), call = call)
   }
-  present <- if (is.factor(outcome)) levels(droplevels(outcome))
+  if (!is.factor(outcome)) {
+    return(outcome)
+  }
+  present <- levels(droplevels(outcome))
   if (length(present) == 1) {
     cli::cli_abort("The outcome has only one class, {.val {present}}. Training needs two.", call = call)
-  }
-  if (length(present) != 2) {
-    found <- if (is.factor(outcome)) "has the classes {.val {present}}" else "is continuous"
-    cli::cli_abort(c(
-      paste0("The outcome must have two classes, but ", found, "."),
-      i = "Choose two with {.code as_cohort(cohort, levels = )}."
-    ), call = call)
   }
   factor(outcome, present, ordered = FALSE)
 }
 
 check_split <- function(samples, call) {
   for (part in c("train", "validation")) {
-    present <- as.character(unique(samples$outcome[samples$split %in% part]))
-    if (length(present) < 2) {
-      found <- if (length(present) == 0) "no labelled sample" else "only one class, {.val {present}}"
+    found <- outcome_shortfall(samples$outcome[samples$split %in% part], part)
+    if (!is.null(found)) {
       cli::cli_abort(c(
-        paste0("The {.val {part}} split has ", found, "."),
-        i = "Training and validation each need both classes; the cohort has {describe_counts(samples$outcome)}.",
+        "The {.val {part}} split has {found}.",
+        i = "That is too little to train on. The cohort's outcome: {describe_outcome(samples$outcome)}.",
         i = "See {.fn split_cohort}."
       ), call = call)
     }

@@ -8,7 +8,7 @@ describe_fit <- function(fit, overview) {
   line <- fit[["calibration"]]
   c(
     sprintf("<fit> %s, %d seed%s", overview$model, overview$n_seeds, if (overview$n_seeds > 1) "s" else ""),
-    sprintf("Outcome:  %s against %s", fit$levels[2], fit$levels[1]),
+    paste("Outcome: ", describe_target(fit)),
     sprintf("Samples:  %d train, %d validation, %d test", overview$n_train, overview$n_validation, overview$n_test),
     if (is_baseline(fit)) {
       c(paste("Inputs:  ", overview$n_inputs), describe_baseline_settings(fit$settings))
@@ -26,8 +26,9 @@ describe_network <- function(fit, overview) {
     sprintf("Network:  %d %s%s, %d parameters", overview$n_features, unit, tfs, overview$n_parameters),
     if (length(fit$priors) > 0) paste("Priors:  ", paste(fit$priors, collapse = "; ")),
     sprintf(
-      "Training: best epoch %.0f of %.0f, validation AUPRC %.3f (means over seeds)",
-      overview$best_epoch, overview$epochs, overview$validation_auprc
+      "Training: best epoch %.0f of %.0f, validation %s %.3f (means over seeds)",
+      overview$best_epoch, overview$epochs, if (fit$outcome$kind == "binary") "AUPRC" else "loss",
+      overview[[validation_measure(fit)]]
     )
   )
 }

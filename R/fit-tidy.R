@@ -27,7 +27,8 @@ tidy.tfgatenet_fit <- function(x, what = c("weights", "layers", "history"), seed
 }
 
 history_table <- function(fit) {
-  tibble::tibble(fit$history, best = fit$history$epoch == fit$best_epoch[match(fit$history$seed, fit$seeds)])
+  history <- fit$history[setdiff(names(fit$history), if (fit$outcome$kind != "binary") "validation_auprc")]
+  tibble::tibble(history, best = fit$history$epoch == fit$best_epoch[match(fit$history$seed, fit$seeds)])
 }
 
 # The `layer`, `parameter` and `size` of each tensor.
@@ -73,6 +74,7 @@ weight_table <- function(fit, seeds, call = caller_env()) {
     parameter = for_each_seed(rep(tensors$parameter, tensors$size)),
     from = for_each_seed(lapply(ends, `[[`, "from")),
     to = for_each_seed(lapply(ends, `[[`, "to")),
+    level = for_each_seed(lapply(ends, `[[`, "level")),
     estimate = unpack_weights(unlist(fit$weights[chosen], use.names = FALSE))
   )
 }
@@ -98,15 +100,24 @@ tensor_ends <- function(block, parameter, fit) {
     head_bias = list(none, none),
     list(none, units)
   )
-  tibble::tibble(from = ends[[1]], to = ends[[2]])
+  ends <- tibble::tibble(from = ends[[1]], to = ends[[2]])
+  if (fit$outcome$kind != "multiclass") {
+    return(ends)
+  }
+  classes <- if (startsWith(parameter, "head_")) fit$levels else none
+  tibble::tibble(ends[rep(seq_len(nrow(ends)), length(classes)), ], level = rep(classes, each = nrow(ends)))
 }
 
 seed_table <- function(fit) {
   history <- history_table(fit)
   tibble::tibble(
     seed = fit$seeds, epochs = tabulate(match(history$seed, fit$seeds)), best_epoch = fit$best_epoch,
-    validation_auprc = history$validation_auprc[history$best]
+    history[history$best, validation_measure(fit)]
   )
+}
+
+validation_measure <- function(fit) {
+  if (fit$outcome$kind == "binary") "validation_auprc" else "validation_loss"
 }
 
 #' @rdname tidy.tfgatenet_fit
@@ -120,7 +131,7 @@ glance.tfgatenet_fit <- function(x, ...) {
     glance_samples(x),
     n_features = length(bottom$units), n_tfs = length(unique(bottom$from)),
     n_tf_edges = length(bottom$from), n_parameters = sum(layers$parameters), epochs = mean(seeds$epochs),
-    best_epoch = mean(seeds$best_epoch), validation_auprc = mean(seeds$validation_auprc)
+    best_epoch = mean(seeds$best_epoch), !!!lapply(seeds[validation_measure(x)], mean)
   )
 }
 

@@ -26,7 +26,7 @@
 #' The same seeds give the same fit whatever the number of threads or the order of samples and features. R's random
 #' state is neither used nor changed.
 #'
-#' @param object A cohort with an outcome of two classes.
+#' @param object A cohort with an outcome: classes, a number or survival. See [outcomes].
 #' @param model A model. By default [tf_gatenet()] for a genomic cohort, and [dual_binn()] for a metabolomic one.
 #'   A [baseline_model()] is fitted, predicted and assessed by the same calls.
 #' @param covariates Names of clinical columns of the [sample_table()], as further inputs; see the section.
@@ -76,6 +76,9 @@ check_model <- function(model, cohort, arg = rlang::caller_arg(model), call = ca
   check_class(model, "tfgatenet_model", "a model such as {.code tf_gatenet()}", arg, call)
   if (!cohort$kind %in% model$kinds) {
     cli::cli_abort("{model$name} needs a {model$kinds} cohort, and this one is {cohort$kind}.", call = call)
+  }
+  if (inherits(model, "tfgatenet_baseline") && !model$settings$kind %in% general_baselines) {
+    check_two_classes(cohort, model$name, call)
   }
   check_packages(model[["packages"]], model$name, call)
 }

@@ -16,9 +16,9 @@ accepted_samples <- function(fit, data, min_coverage, call) {
 }
 
 # The mean over the seeds, before any calibration.
-network_probability <- function(fit, network, call) {
+network_probability <- function(fit, network, call, output = 1L) {
   by_seed <- in_rounds(fit$weights, function(round, threads) network$predict(round, instruction_sets()[1], threads))
-  probability <- rowMeans(do.call(cbind, by_seed))
+  probability <- matrix(rowMeans(do.call(cbind, by_seed)), ncol = fit$graph$outputs)[, output]
   if (anyNA(probability)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
   }
@@ -37,14 +37,14 @@ background_inputs <- function(fit, background, min_coverage, call) {
 
 # The explained samples, with their `probability`, the core's `propagator`, the `places` of its attributions, the fit's
 # named `layers`, and the size and mean probability of the background.
-new_explainer <- function(fit, new_data, background, min_coverage, call, edges = FALSE) {
+new_explainer <- function(fit, new_data, background, min_coverage, call, edges = FALSE, output = 1L) {
   samples <- explained_samples(fit, new_data, min_coverage, call)
   references <- background_inputs(fit, background, min_coverage, call)
   network <- core_network(fit$graph, stack_inputs(list(samples$inputs, references)))
-  probability <- network_probability(fit, network, call)
+  probability <- network_probability(fit, network, call, output)
   rows <- seq_len(samples$inputs$samples)
   propagator <- methods::new(
-    core$propagator, network, rows, seq_along(probability)[-rows], edges, instruction_sets()[1], 1L
+    core$propagator, network, rows, seq_along(probability)[-rows], edges, instruction_sets()[1], output
   )
   c(samples, list(
     propagator = propagator, places = propagator$places(), layers = named_layers(fit$graph),

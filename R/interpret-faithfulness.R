@@ -21,6 +21,8 @@
 #' @export
 faithfulness <- function(fit, new_data = NULL, k = c(1, 2, 5, 10, 20, 50, 100), importance = NULL, draws = 20,
                          seed = 1, background = 100, min_coverage = 0.5) {
+  check_fit(fit)
+  check_two_classes(fit, "faithfulness()")
   call <- environment()
   check_counts(k, min = 0)
   check_count(draws, max = 1e4)

@@ -24,6 +24,7 @@
 #' @export
 attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 100, min_coverage = 0.5) {
   check_fit(fit)
+  check_two_classes(fit, "attribution_flow()")
   whole <- NULL
   if (!is.null(sample)) {
     check_string(sample)

@@ -23,6 +23,8 @@
 #' @export
 gate_values <- function(fit, new_data = NULL, by = c("sample", "risk", "outcome", "overlap"), bins = 3, top = 20,
                         min_coverage = 0.5) {
+  check_fit(fit)
+  check_two_classes(fit, "gate_values()")
   call <- environment()
   by <- rlang::arg_match(by)
   check_count(bins)

@@ -54,7 +54,13 @@ node_importance <- function(fit, new_data = NULL, background = 100,
   table <- node_table(explainer$layers)
   degree <- node_degrees(explainer$layers, fit$graph)
   divisor <- if (adjust_degree) stats::ave(degree, table$layer, FUN = hub_divisor) else 1
-  score <- function(fit) importance_by_seed(fit, explainer, method) / divisor
+  # With several classes, a unit's importance is its mean over them.
+  explainers <- c(list(explainer), lapply(seq_len(fit$graph$outputs)[-1], function(class) {
+    suppressWarnings(suppressMessages(new_explainer(fit, new_data, background, min_coverage, call, output = class)))
+  }))
+  score <- function(fit) {
+    mean_of(lapply(explainers, importance_by_seed, fit = fit, method = method)) * fit$outcome$spread / divisor
+  }
 
   table <- tibble::tibble(table, spread_over_seeds(score(fit)), degree = degree)
   if (shuffles > 0) {

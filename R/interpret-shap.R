@@ -16,7 +16,8 @@
 #'   cohort if it has none. Samples that [predict()][predict.tfgatenet_fit] refuses are left out, with its warning.
 #' @param background What the samples are compared with: a number of training samples, always the same ones, or a
 #'   cohort.
-#' @param level The level of the outcome whose probability is explained. By default the last.
+#' @param level The level of the outcome whose probability is explained. By default the last. For other
+#'   [outcomes] the values add up to the predicted value or the log relative hazard.
 #' @param layer `"input"`, or a layer of [node_importance()], such as `"tf"`, `"gene"` or `"pathway_1"`.
 #' @param min_coverage As in [predict()][predict.tfgatenet_fit].
 #' @param x,object SHAP values.
@@ -35,11 +36,10 @@
 #' shap_values(model, layer = "pathway_1")
 #' @export
 shap_values <- function(fit, new_data = NULL, background = 100, level = NULL, layer = "input", min_coverage = 0.5) {
-  explainer <- new_explainer(fit, new_data, background, min_coverage, environment())
-  level <- level %||% fit$levels[2]
-  if (length(level) != 1 || !as.character(level) %in% fit$levels) {
-    cli::cli_abort("{.arg level} must be {.or {.val {fit$levels}}}.")
-  }
+  check_fit(fit)
+  level <- explained_level(fit, level)
+  class <- if (fit$outcome$kind == "multiclass") match(level, fit$levels) else 1L
+  explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), output = class)
   check_string(layer)
   check_layers(layer, c("input", names(explainer$layers)))
   columns <- if (layer == "input") input_columns(fit, explainer) else layer_columns(fit, explainer, layer)
@@ -47,13 +47,31 @@ shap_values <- function(fit, new_data = NULL, background = 100, level = NULL, la
   structure(list(
     shap = attributions_by_sample(explainer, fit$weights, columns$places) * output$slope,
     values = columns$values, columns = columns$table, samples = rownames(explainer$cohort),
-    prediction = output$prediction, baseline = output$baseline, level = as.character(level), layer = layer,
+    prediction = output$prediction, baseline = output$baseline, level = level, layer = layer,
+    explained = describe_explained(fit$outcome$kind, level),
     references = explainer$references, seeds = length(fit$seeds)
   ), class = "tfgatenet_shap")
 }
 
+explained_level <- function(fit, level, call = caller_env()) {
+  if (is.null(level)) {
+    return(utils::tail(c(NA_character_, fit$levels), 1))
+  }
+  if (is.null(fit$levels)) {
+    cli::cli_abort("{.arg level} is for classes, and this is {outcome_kinds[[fit$outcome$kind]]$name}.", call = call)
+  }
+  if (length(level) != 1 || !as.character(level) %in% fit$levels) {
+    cli::cli_abort("{.arg level} must be {.or {.val {fit$levels}}}.", call = call)
+  }
+  as.character(level)
+}
+
 # From the probability that the core explains to the one that predict() gives, by one more step of the rescale rule.
 explained_output <- function(fit, probability, baseline, level) {
+  if (fit$outcome$kind != "binary") {
+    scaled <- function(value) value * fit$outcome$spread + mean(fit$outcome$centre)
+    return(list(prediction = scaled(probability), baseline = scaled(baseline), slope = fit$outcome$spread))
+  }
   reported <- function(p) if (level == fit$levels[2]) calibrated(p, fit) else 1 - calibrated(p, fit)
   # A step too short to give a slope is lengthened.
   far <- ifelse(abs(probability - baseline) < 1e-9, baseline + 1e-9 * sign(0.5 - baseline + 1e-20), probability)
@@ -125,6 +143,10 @@ layer_columns <- function(fit, explainer, name) {
   )
 }
 
+capitalised <- function(text) {
+  sub("^(.)", "\\U\\1", text, perl = TRUE)
+}
+
 column_labels <- function(columns) {
   of_feature <- !columns$channel %in% c("burden", "covariate")
   ambiguous <- of_feature & length(unique(columns$channel[of_feature])) > 1
@@ -156,7 +178,7 @@ print.tfgatenet_shap <- function(x, ...) {
   largest <- first_few(order(colMeans(abs(x$shap)), decreasing = TRUE))
   cli::cat_line(c(
     sprintf("<SHAP values> %d samples by %d (%s layer)", nrow(x$shap), ncol(x$shap), x$layer),
-    sprintf("Probability of %s; baseline %.3f from %d references", x$level, x$baseline, x$references),
+    sprintf("%s; baseline %.3f from %d references", capitalised(x$explained), x$baseline, x$references),
     paste("Largest:", toString(column_labels(x$columns)[largest]))
   ))
   invisible(x)

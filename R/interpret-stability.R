@@ -26,6 +26,8 @@
 #' @export
 stability <- function(fit, new_data = NULL, k = c(10, 20, 50), resamples = 100, seed = 1, background = 100,
                       min_coverage = 0.5) {
+  check_fit(fit)
+  check_two_classes(fit, "stability()")
   check_counts(k, min = 1)
   check_count(resamples, min = 0, max = 1e4)
   check_seed(seed)

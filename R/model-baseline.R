@@ -18,6 +18,8 @@
 #' [dual_binn()]. Classes are not weighted. Only `"forest"` and `"ten_dm"` depend on the seed; the others are fitted
 #' once, whatever the number of seeds.
 #'
+#' Only `"elastic_net"` and `"clinical"` take other [outcomes] than two classes.
+#'
 #' A fit holds coefficients or tables of nodes, so it predicts without the package that trained it.
 #'
 #' @param kind One of the above.

@@ -26,7 +26,11 @@ build_network <- function(model, cohort, train, call) {
 }
 
 default_model <- function(cohort) {
-  if (cohort$kind == "genomic") tf_gatenet() else dual_binn()
+  model_maker(cohort)()
+}
+
+model_maker <- function(cohort) {
+  if (cohort$kind == "genomic") tf_gatenet else dual_binn
 }
 
 check_hierarchy <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {

@@ -18,13 +18,19 @@ direct_path <- function(inputs, samples, lasso, ridge, pace) {
 
 with_blocks <- function(graph, blocks) {
   graph$blocks[vapply(blocks, `[[`, "", "name")] <- blocks
+  with_summed_heads(graph)
+}
+
+with_summed_heads <- function(graph) {
+  if (!graph$summed) {
+    # The paper's loss weighs its heads 632 times as much. At its penalties, summed heads would close every gate.
+    graph$gate[c("mean_penalty", "entropy_penalty")] <- 0.002
+  }
   graph$summed <- TRUE
   graph
 }
 
 default_genomic_graph <- function(graph, inputs, samples) {
-  # The paper's loss weighs its heads 632 times as much. At its penalties, summed heads would close every gate.
-  graph$gate[c("mean_penalty", "entropy_penalty")] <- 0.002
   # With a common sign at the start, the alterations of a pathway's genes add up and do not cancel.
   graph$blocks[-1] <- lapply(graph$blocks[-1], function(block) {
     start <- 2 / sqrt(length(block$from) / length(block$units))

@@ -6,7 +6,7 @@
 #' * `"distribution"`: the score of each seed, or with folds of each fold.
 #' * `"heatmap"`: every metric of every model, shaded by rank.
 #' * `"roc"`, `"pr"`: the curve of each model's mean prediction over seeds; with repeats, of the first.
-#' @param metrics The metrics of `"differences"` and `"distribution"`.
+#' @param metrics The metrics of `"differences"` and `"distribution"`. For two classes, by default AUROC and AUPRC.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
@@ -16,7 +16,7 @@
 #' autoplot(result, type = "pr")
 #' @export
 autoplot.tfgatenet_benchmark <- function(object, type = c("differences", "distribution", "heatmap", "roc", "pr"),
-                                         metrics = c("auroc", "auprc"), ...) {
+                                         metrics = NULL, ...) {
   rlang::check_dots_empty()
   type <- if (missing(type) && nrow(object$differences) == 0) "distribution" else rlang::arg_match(type)
   plot_comparison(object, type, metrics)
@@ -25,12 +25,13 @@ autoplot.tfgatenet_benchmark <- function(object, type = c("differences", "distri
 #' @rdname autoplot.tfgatenet_benchmark
 #' @export
 autoplot.tfgatenet_cross_validation <- function(object, type = c("distribution", "heatmap", "roc", "pr"),
-                                                metrics = c("auroc", "auprc"), ...) {
+                                                metrics = NULL, ...) {
   rlang::check_dots_empty()
   plot_comparison(object, rlang::arg_match(type), metrics)
 }
 
 plot_comparison <- function(x, type, metrics, call = caller_env()) {
+  metrics <- metrics %||% outcome_kinds[[x$kind]]$headline
   rlang::arg_match(metrics, unique(x$metrics$metric), multiple = TRUE, error_call = call)
   switch(type,
     differences = plot_differences(x, metrics, call),
@@ -71,26 +72,28 @@ plot_differences <- function(x, metrics, call) {
     theme_tfgatenet()
 }
 
-plot_distribution <- function(x, metrics) {
-  ggplot2::ggplot(for_plot(unit_scores(x), metrics, x$models), ggplot2::aes(.data$estimate, .data$model)) +
+# A point for each of the `scores` and a bar for each of the `means`, by the column `row`.
+plot_scores <- function(scores, means, row) {
+  ggplot2::ggplot(scores, ggplot2::aes(.data$estimate, .data[[row]])) +
     ggplot2::geom_point(
       position = ggplot2::position_jitter(0, 0.15, seed = 1), colour = plot_colours[["blue"]], alpha = 0.6, na.rm = TRUE
     ) +
-    ggplot2::geom_point(
-      data = for_plot(x$metrics, metrics, x$models), shape = "|", size = 6, colour = plot_colours[["vermillion"]],
-      na.rm = TRUE
-    ) +
+    ggplot2::geom_point(data = means, shape = "|", size = 6, colour = plot_colours[["vermillion"]], na.rm = TRUE) +
+    theme_tfgatenet()
+}
+
+plot_distribution <- function(x, metrics) {
+  plot_scores(for_plot(unit_scores(x), metrics, x$models), for_plot(x$metrics, metrics, x$models), "model") +
     ggplot2::facet_wrap(ggplot2::vars(.data$metric), scales = "free_x") +
     ggplot2::labs(
       x = NULL, y = NULL,
       caption = sprintf("A point for each %s, and a bar at their mean", if (x$splits == 1) "seed" else "fold")
-    ) +
-    theme_tfgatenet()
+    )
 }
 
 plot_heatmap <- function(x) {
   table <- x$metrics
-  merit <- ifelse(table$metric == "brier", table$estimate, -table$estimate)
+  merit <- ifelse(table$metric %in% lower_is_better, table$estimate, -table$estimate)
   table$rank <- stats::ave(merit, table$metric, FUN = function(values) rank(values, "keep", "min"))
   ggplot2::ggplot(for_plot(table, unique(table$metric), x$models), ggplot2::aes(.data$metric, .data$model)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$rank), colour = "white") +
@@ -103,6 +106,7 @@ plot_heatmap <- function(x) {
 }
 
 plot_model_curves <- function(x, type, call) {
+  check_curve_kind(x$kind, call)
   predictions <- x$predictions[x$predictions$round == min(x$predictions$round), ]
   if (length(unique(predictions$label)) < 2) {
     cli::cli_abort("A curve needs samples of both classes.", call = call)

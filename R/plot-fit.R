@@ -4,6 +4,8 @@
 #' @param type `"learning"` for the learning curves, with a point at each seed's best epoch; `"roc"` or `"pr"` for the
 #'   ROC or precision-recall curve of the mean prediction, over those of the seeds; `"metrics"` for the estimates with
 #'   their intervals. A fit's curves are for its test samples. A baseline has no learning curves, and shows `"roc"`.
+#'   `"predictions"` serves every kind of [outcome][outcomes]: a confusion matrix, observed against predicted values, or
+#'   Kaplan-Meier curves by predicted risk.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
@@ -12,9 +14,12 @@
 #' autoplot(model, type = "roc")
 #' autoplot(assess(model))
 #' @export
-autoplot.tfgatenet_fit <- function(object, type = c("learning", "roc", "pr"), ...) {
+autoplot.tfgatenet_fit <- function(object, type = c("learning", "roc", "pr", "predictions"), ...) {
   rlang::check_dots_empty()
-  type <- if (missing(type) && is_baseline(object)) "roc" else rlang::arg_match(type)
+  if (missing(type) && is_baseline(object)) {
+    type <- if (object$outcome$kind == "binary") "roc" else "predictions"
+  }
+  type <- rlang::arg_match(type)
   if (type == "learning") {
     check_fit(object)
     return(plot_learning(history_table(object)))
@@ -25,7 +30,7 @@ autoplot.tfgatenet_fit <- function(object, type = c("learning", "roc", "pr"), ..
 
 #' @rdname autoplot.tfgatenet_fit
 #' @export
-autoplot.tfgatenet_assessment <- function(object, type = c("metrics", "roc", "pr"), ...) {
+autoplot.tfgatenet_assessment <- function(object, type = c("metrics", "roc", "pr", "predictions"), ...) {
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
   if (type == "metrics") plot_metrics(object) else plot_curve(attr(object, "scored"), type)
@@ -33,7 +38,7 @@ autoplot.tfgatenet_assessment <- function(object, type = c("metrics", "roc", "pr
 
 plot_learning <- function(history) {
   titles <- c(train_loss = "Training loss", validation_loss = "Validation loss", validation_auprc = "Validation AUPRC")
-  long <- do.call(rbind, lapply(names(titles), function(column) {
+  long <- do.call(rbind, lapply(intersect(names(titles), names(history)), function(column) {
     tibble::tibble(
       history[c("seed", "epoch", "best")],
       measure = factor(titles[[column]], titles), value = history[[column]]
@@ -51,7 +56,8 @@ metric_titles <- c(
   auroc = "AUROC", auprc = "AUPRC", f1 = "F1", accuracy = "Accuracy", balanced_accuracy = "Balanced accuracy",
   mcc = "MCC", precision = "Precision", recall = "Recall", specificity = "Specificity", brier = "Brier score",
   calibration_intercept = "Calibration intercept", calibration_slope = "Calibration slope",
-  correct_rate = "Correct rate"
+  correct_rate = "Correct rate", macro_auroc = "Macro AUROC", log_loss = "Log loss", rmse = "RMSE", mae = "MAE",
+  r_squared = "R squared", c_index = "C-index"
 )
 
 plot_metrics <- function(table) {
@@ -91,6 +97,10 @@ curve_points <- function(probability, label, type) {
 }
 
 plot_curve <- function(scored, type, call = caller_env()) {
+  if (type == "predictions") {
+    return(plot_predictions(scored))
+  }
+  check_curve_kind(scored$kind, call)
   label <- scored$label
   if (length(unique(label)) < 2) {
     cli::cli_abort("A curve needs samples of both classes.", call = call)
@@ -107,6 +117,12 @@ plot_curve <- function(scored, type, call = caller_env()) {
       title = sprintf("%s %.3f on %d samples", metric_titles[[curve_metrics[[type]]]], area, length(label)),
       caption = "Thick: the mean prediction. Thin: each seed. Dashed: chance"
     )
+}
+
+check_curve_kind <- function(kind, call) {
+  if (kind != "binary") {
+    cli::cli_abort("That curve needs an outcome of two classes, and this is {outcome_kinds[[kind]]$name}.", call = call)
+  }
 }
 
 curve_metrics <- c(roc = "auroc", pr = "auprc")

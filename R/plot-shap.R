@@ -52,7 +52,7 @@ plot_beeswarm <- function(x, shown) {
       low = plot_colours[["blue"]], high = plot_colours[["orange"]], limits = 0:1, breaks = 0:1,
       labels = c("low", "high")
     ) +
-    ggplot2::labs(x = paste("SHAP value: change in the probability of", x$level))
+    ggplot2::labs(x = paste("SHAP value: change in the", x$explained))
 }
 
 # Points that share a bin of this `width` fan out on both sides of their row.
@@ -87,7 +87,7 @@ plot_waterfall <- function(x, row, top) {
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(c(0.05, 0.15))) +
     scale_y_rows(labels) +
     ggplot2::labs(
-      x = paste("Probability of", x$level),
+      x = capitalised(x$explained),
       title = sprintf("%s: from the baseline %.3f to %.3f", x$samples[row], x$baseline, x$prediction[row])
     ) +
     theme_tfgatenet()

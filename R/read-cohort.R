@@ -25,7 +25,7 @@
 #'
 #' @param path A file. In a workbook, the first sheet with the `outcome` column is read.
 #' @param outcome The name of the outcome's column, here or in `samples`. By default a column called `outcome`, if
-#'   there is one. New patients need none.
+#'   there is one. New patients need none. For survival, two names as `c(time = , event = )`.
 #' @param samples A sample sheet, as a file or data frame, joined by id. All of its columns are clinical. A sample that
 #'   it lacks stays, with outcome `NA`.
 #' @param features_in `"columns"` or `"rows"`.
@@ -45,18 +45,19 @@ read_cohort <- function(path, outcome = NULL, levels = NULL, samples = NULL, fea
   call <- environment()
   check_string(path)
   if (!is.null(outcome)) {
-    check_string(outcome)
+    check_outcome_name(outcome)
   }
   by_column <- rlang::arg_match(features_in, c("columns", "rows")) == "columns"
   wanted <- if (by_column) function(names) is_reserved(names, c(outcome, clinical)) else is_annotation
-  sheet <- without_asides(read_sheet(path, if (by_column && is.null(samples)) outcome, wanted, encoding, call))
+  sheet <- without_asides(read_sheet(path, if (by_column && is.null(samples)) outcome[1], wanted, encoding, call))
   provenance <- sheet$provenance
   if (by_column) {
-    check_not_label_row(sheet, outcome)
+    check_not_label_row(sheet, outcome[1])
   } else {
     sheet <- samples_from_columns(sheet)
   }
-  labels <- sample_sheet(samples, if (!label_key(outcome %||% "") %in% label_key(sheet$names)) outcome, encoding, call)
+  elsewhere <- outcome[!label_key(outcome) %in% label_key(sheet$names)]
+  labels <- sample_sheet(samples, if (length(elsewhere) > 0) elsewhere[[1]], encoding, call)
   files <- file_provenance(c(path, if (is.character(samples)) samples))
   table_cohort(sheet, labels, outcome, levels, clinical, bind_provenance(files, provenance, labels$provenance), call)
 }
@@ -85,7 +86,7 @@ sample_sheet <- function(samples, outcome, encoding, call) {
 # `sheet` has a row a sample, and so has `labels`, if there is such a sheet.
 table_cohort <- function(sheet, labels, outcome, levels, clinical, provenance, call) {
   check_clinical(clinical, c(sheet$names, labels$names), call)
-  name <- if (rlang::is_string(outcome)) outcome
+  name <- if (rlang::is_string(outcome) || names_survival(outcome)) outcome
   table <- sort_columns(sheet, name, clinical)
   abundance <- sheet_abundance(sheet, table$features, table$ids, tidy_annotations(sheet$annotations))
   own <- describe_samples(table$columns, sheet, name, abundance$shapes)

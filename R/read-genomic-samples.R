@@ -89,6 +89,10 @@ sample_types <- c(primary = "primary", metastasis = "metastatic", metastatic = "
 
 # The outcome's `value`, and its `text` in the file.
 genomic_outcome <- function(columns, sources, options, n) {
+  if (names_survival(options$outcome)) {
+    values <- survival_from_columns(columns, options$outcome, options$call)
+    return(list(value = as_outcome(values, options$levels, options$call), text = rep(NA, n)))
+  }
   positions <- stats::setNames(as.list(seq_along(columns)), names(columns))
   by_default <- is.null(options$outcome)
   at <- if (by_default) {

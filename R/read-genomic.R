@@ -40,7 +40,7 @@ read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, o
   inputs <- Map(open, paths, names(paths))
   inputs$provenance <- text_provenance(inputs)
   inputs$table <- if (!is.null(samples)) read_lab_samples(samples, open, frame)
-  if (is.data.frame(samples) && !is.null(outcome) && is.null(levels)) {
+  if (is.data.frame(samples) && rlang::is_string(outcome) && is.null(levels)) {
     # Text forgets the order of a factor's levels.
     options$levels <- levels(outcome_column(samples, outcome))
   }
@@ -50,7 +50,7 @@ read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, o
 
 genomic_options <- function(outcome = NULL, levels = NULL, variants = "pnet", exome = NULL, call = caller_env()) {
   if (!is.null(outcome)) {
-    check_string(outcome, call = call)
+    check_outcome_name(outcome, call)
   }
   if (!is.null(exome)) {
     check_flag(exome, call = call)

@@ -34,7 +34,7 @@ read_workbench <- function(path, outcome = NULL, levels = NULL, encoding = "UTF-
     cli::cli_abort("{.arg path} must be files, a folder, or ids such as {.val ST000355}.")
   }
   if (!is.null(outcome) && !identical(outcome, NA)) {
-    check_string(outcome)
+    check_outcome_name(outcome)
   }
   exports <- read_exports(unique(unlist(lapply(path, workbench_paths, call))), encoding, call)
   study <- check_one_study(exports, call)

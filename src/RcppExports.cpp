@@ -39,6 +39,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// concordance_by_column
+std::vector<double> concordance_by_column(const std::vector<int>& ranks, const std::vector<double>& times, const std::vector<int>& events, const Rcpp::IntegerMatrix& weights);
+RcppExport SEXP _tfgatenet_concordance_by_column(SEXP ranksSEXP, SEXP timesSEXP, SEXP eventsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type events(eventsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(concordance_by_column(ranks, times, events, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // count_numbers
 Rcpp::IntegerVector count_numbers(const Rcpp::NumericMatrix& x);
 RcppExport SEXP _tfgatenet_count_numbers(SEXP xSEXP) {
@@ -158,6 +171,7 @@ RcppExport SEXP _rcpp_module_boot_core();
 static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_resampled_metrics", (DL_FUNC) &_tfgatenet_resampled_metrics, 6},
     {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
+    {"_tfgatenet_concordance_by_column", (DL_FUNC) &_tfgatenet_concordance_by_column, 4},
     {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
     {"_tfgatenet_nonzero_cells", (DL_FUNC) &_tfgatenet_nonzero_cells, 3},
     {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},

@@ -1,0 +1,41 @@
+#' Multiclass, continuous and survival outcomes
+#'
+#' The cohort's outcome decides what a model learns; the calls are the same for all. For any outcome but two classes, a
+#' network's heads add up, in the paper presets too, and the epoch with the least validation loss is kept.
+#'
+#' | | Multiclass | Continuous | Survival |
+#' |---|---|---|---|
+#' | Given as | A factor, or `levels` | Numbers | `c(time = , event = )`, or a `Surv` |
+#' | Loss | Cross-entropy | Squared error | Cox's partial likelihood |
+#' | `predict()` | `.pred_<level>`, `.pred_class` | `.pred` | `.pred_linear_pred`, curves in `.pred` |
+#' | `assess()` | `macro_auroc`, `accuracy`, `log_loss` | `rmse`, `mae`, `r_squared` | `c_index` |
+#' | SHAP values add up to | One class's probability | `.pred` | `.pred_linear_pred` |
+#'
+#' Splits and folds are stratified by class, by quartile, or by event. `macro_auroc` is the mean, over the classes that
+#' are present, of each one's AUROC against the rest. `r_squared` is 1 less the squared error over the variance, and is
+#' negative for a model worse than the mean. [node_importance()] is the mean over the classes.
+#'
+#' @section Survival:
+#' An event is 1, `TRUE`, `yes`, `dead` or cBioPortal's `1:DECEASED`, and censoring is their opposite. The
+#' [sample_table()] shows a censored time as `43+`, and `as.matrix()` of its outcome has `time` and `event`.
+#'
+#' Ties follow Efron's rule. Risk sets are those within a batch, so a `batch_size` of the whole cohort gives the exact
+#' partial likelihood. `.pred_linear_pred` is the log hazard relative to the mean of the samples that were learned from.
+#' **Higher means an earlier event**, as in `survival::coxph()`; tidymodels reverses that sign by default.
+#' `type = "survival"` gives for each sample a table of `.eval_time` and `.pred_survival`, from Breslow's baseline hazard
+#' on those samples. It is `NA` after their last follow-up. `c_index` is Harrell's.
+#'
+#' @section For two classes only:
+#' [calibrate_model()], [permutation_test()], [rewiring_test()], [gate_values()], [attribution_flow()], [faithfulness()],
+#' [stability()], ROC and precision-recall curves, and every [baseline_model()] but `"elastic_net"` and `"clinical"`.
+#'
+#' @examples
+#' cohort <- example_cohort()
+#' samples <- sample_table(cohort)
+#' months <- rexp(nrow(samples), as.integer(samples$outcome)^3 / 100)
+#' sample_table(cohort) <- data.frame(sample = samples$sample, months = pmin(months, 60), died = months < 60)
+#' model <- fit(as_cohort(cohort, c(time = "months", event = "died")), seeds = 1:2)
+#' assess(model)
+#' predict(model, cohort[1, ], type = "survival", eval_time = c(12, 24))$.pred
+#' @name outcomes
+NULL
