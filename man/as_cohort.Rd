@@ -34,7 +34,7 @@ logical columns are never features, and row names that are not row numbers serve
 }}
 
 \item{outcome}{A value for each sample, joined by name if it has names; or the name of a column of \code{x} or
-\code{samples}.
+\code{samples}. For survival, a \code{Surv} object or two columns as \code{c(time = , event = )}; see \link{outcomes}.
 A cohort without an outcome can be predicted.}
 
 \item{levels}{The outcome's values to keep, reference first. Other samples stay, with outcome \code{NA}. Not needed for a

@@ -44,7 +44,7 @@ are left out of \code{cohort} and counted. \code{TRUE} keeps them.}
 \value{
 A tibble of \code{metric}, \code{estimate}, \code{conf_low} and \code{conf_high}, after \code{seed} if \code{by_seed}. The metrics are
 \code{auroc}, \code{auprc}, \code{f1}, \code{accuracy}, \code{balanced_accuracy}, \code{mcc}, \code{precision}, \code{recall}, \code{specificity} and \code{brier}.
-It has an \link[=autoplot.tfgatenet_fit]{autoplot()}.
+\link{outcomes} lists those of other outcomes. It has an \link[=autoplot.tfgatenet_fit]{autoplot()}.
 }
 \description{
 Scores a fit on its test samples, or on another cohort. The second level of the outcome is the positive class.

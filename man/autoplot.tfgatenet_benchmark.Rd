@@ -8,14 +8,14 @@
 \method{autoplot}{tfgatenet_benchmark}(
   object,
   type = c("differences", "distribution", "heatmap", "roc", "pr"),
-  metrics = c("auroc", "auprc"),
+  metrics = NULL,
   ...
 )
 
 \method{autoplot}{tfgatenet_cross_validation}(
   object,
   type = c("distribution", "heatmap", "roc", "pr"),
-  metrics = c("auroc", "auprc"),
+  metrics = NULL,
   ...
 )
 }
@@ -29,7 +29,7 @@
 \item \code{"roc"}, \code{"pr"}: the curve of each model's mean prediction over seeds; with repeats, of the first.
 }}
 
-\item{metrics}{The metrics of \code{"differences"} and \code{"distribution"}.}
+\item{metrics}{The metrics of \code{"differences"} and \code{"distribution"}. For two classes, by default AUROC and AUPRC.}
 
 \item{...}{Must be empty.}
 }

@@ -5,16 +5,18 @@
 \alias{autoplot.tfgatenet_assessment}
 \title{Plot a fit or its assessment}
 \usage{
-\method{autoplot}{tfgatenet_fit}(object, type = c("learning", "roc", "pr"), ...)
+\method{autoplot}{tfgatenet_fit}(object, type = c("learning", "roc", "pr", "predictions"), ...)
 
-\method{autoplot}{tfgatenet_assessment}(object, type = c("metrics", "roc", "pr"), ...)
+\method{autoplot}{tfgatenet_assessment}(object, type = c("metrics", "roc", "pr", "predictions"), ...)
 }
 \arguments{
 \item{object}{A fit, or a result of \code{\link[=assess]{assess()}}.}
 
 \item{type}{\code{"learning"} for the learning curves, with a point at each seed's best epoch; \code{"roc"} or \code{"pr"} for the
 ROC or precision-recall curve of the mean prediction, over those of the seeds; \code{"metrics"} for the estimates with
-their intervals. A fit's curves are for its test samples. A baseline has no learning curves, and shows \code{"roc"}.}
+their intervals. A fit's curves are for its test samples. A baseline has no learning curves, and shows \code{"roc"}.
+\code{"predictions"} serves every kind of \link[=outcomes]{outcome}: a confusion matrix, observed against predicted values, or
+Kaplan-Meier curves by predicted risk.}
 
 \item{...}{Must be empty.}
 }

@@ -29,7 +29,7 @@ benchmark_models(
 )
 }
 \arguments{
-\item{cohort}{A cohort with an outcome of two classes.}
+\item{cohort}{A cohort with an outcome. \link{outcomes} says what differs if it is not of two classes.}
 
 \item{models}{A named list of models. \code{NULL} is the papers' line-up for the kind of cohort, less the slow genomic
 \code{\link[=dense_net]{dense_net()}} and any model whose package is missing. \code{"ablation"} is the paper's ablations.}

@@ -24,7 +24,7 @@ cross_validate(
 \method{tidy}{tfgatenet_cross_validation}(x, what = c("metrics", "folds", "seeds", "predictions", "failures"), ...)
 }
 \arguments{
-\item{cohort}{A cohort with an outcome of two classes.}
+\item{cohort}{A cohort with an outcome. \link{outcomes} says what differs if it is not of two classes.}
 
 \item{model}{A model. By default that of \link[=fit.tfgatenet_cohort]{fit()}.}
 

@@ -14,7 +14,7 @@
 )
 }
 \arguments{
-\item{object}{A cohort with an outcome of two classes.}
+\item{object}{A cohort with an outcome: classes, a number or survival. See \link{outcomes}.}
 
 \item{model}{A model. By default \code{\link[=tf_gatenet]{tf_gatenet()}} for a genomic cohort, and \code{\link[=dual_binn]{dual_binn()}} for a metabolomic one.
 A \code{\link[=baseline_model]{baseline_model()}} is fitted, predicted and assessed by the same calls.}

@@ -32,7 +32,7 @@ rewiring_test(
 \method{tidy}{tfgatenet_null_test}(x, what = c("metrics", "null", "failures"), ...)
 }
 \arguments{
-\item{cohort}{A cohort with an outcome of two classes.}
+\item{cohort}{A cohort with an outcome. \link{outcomes} says what differs if it is not of two classes.}
 
 \item{model}{A model. By default that of \link[=fit.tfgatenet_cohort]{fit()}.}
 

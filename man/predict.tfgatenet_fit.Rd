@@ -8,9 +8,10 @@
 \method{predict}{tfgatenet_fit}(
   object,
   new_data = NULL,
-  type = c("prob", "class"),
+  type = NULL,
   min_coverage = 0.5,
   check_burden = TRUE,
+  eval_time = NULL,
   ...
 )
 
@@ -21,11 +22,14 @@
 
 \item{new_data}{A cohort, or anything that \code{\link[=as_cohort]{as_cohort()}} takes. By default the cohort of the fit.}
 
-\item{type}{\code{"prob"} or \code{"class"}.}
+\item{type}{For classes \code{"prob"} or \code{"class"}; for a continuous outcome \code{"numeric"}; for survival \code{"linear_pred"}
+or \code{"survival"}. By default the first. \link{outcomes} describes the columns.}
 
 \item{min_coverage}{The least coverage at which a sample is predicted.}
 
 \item{check_burden}{Refuse new data whose alteration burden is unlike any class's in training? See the section.}
+
+\item{eval_time}{The times of the survival curves. By default those of the events in training.}
 
 \item{...}{Must be empty.}
 }

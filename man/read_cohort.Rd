@@ -18,7 +18,7 @@ read_cohort(
 \item{path}{A file. In a workbook, the first sheet with the \code{outcome} column is read.}
 
 \item{outcome}{The name of the outcome's column, here or in \code{samples}. By default a column called \code{outcome}, if
-there is one. New patients need none.}
+there is one. New patients need none. For survival, two names as \code{c(time = , event = )}.}
 
 \item{levels}{The outcome's values to keep, reference first. Other samples stay, with outcome \code{NA}. Not needed for a
 factor, or when one of two values is a control word such as \code{control}, \code{no}, \code{FALSE} or \code{0}.}

@@ -31,7 +31,8 @@ cohort if it has none. Samples that \link[=predict.tfgatenet_fit]{predict()} ref
 \item{background}{What the samples are compared with: a number of training samples, always the same ones, or a
 cohort.}
 
-\item{level}{The level of the outcome whose probability is explained. By default the last.}
+\item{level}{The level of the outcome whose probability is explained. By default the last. For other
+\link{outcomes} the values add up to the predicted value or the log relative hazard.}
 
 \item{layer}{\code{"input"}, or a layer of \code{\link[=node_importance]{node_importance()}}, such as \code{"tf"}, \code{"gene"} or \code{"pathway_1"}.}
 

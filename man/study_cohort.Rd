@@ -38,6 +38,9 @@ has been tested on the real clinical tables with made-up mutations and copy numb
 cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so no model is fitted on
 it. Batch is confounded with the outcome: 8 of cohort 1's 19 runs (\code{run}, grouped in \code{batch}) hold only controls.
 
+\code{"gastric_survival"} is that study's cohort 3 with overall survival: 181 patients, 34 deaths and their \code{stage}. The
+authors' split has 121 for training and 60 for testing. With so few deaths, judge a model by \code{\link[=cross_validate]{cross_validate()}}.
+
 \code{"breast_metabolomics"} is the Metabolomics Workbench's study ST000355 (Xie, University of Hawaii Cancer Center):
 211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.
 }

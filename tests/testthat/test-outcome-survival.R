@@ -28,7 +28,8 @@ test_that("every route gives the same survival outcome, and its columns are no f
   mutations <- data.frame(
     Hugo_Symbol = "TP53", Tumor_Sample_Barcode = paste0("s", 1:5), Variant_Classification = "Missense_Mutation"
   )
-  genomic <- suppressMessages(read_genomic(mutations, samples = followed_table[1:3], outcome = by_columns))
+  utils::write.csv(mutations, file, row.names = FALSE)
+  genomic <- suppressMessages(read_genomic(file, samples = followed_table[1:3], outcome = by_columns))
   expect_equal(sample_table(genomic)$outcome, outcome)
   skip_if_not_installed("SummarizedExperiment")
   expect_equal(sample_table(as_cohort(as_summarized_experiment(cohort)))$outcome, outcome)
@@ -59,7 +60,9 @@ test_that("a linear graph on one full batch matches coxph, with ties", {
   )
   graph$link <- "hazard"
   inputs <- list(samples = 120, sample = c(row(x)), feature = c(col(x)), channel = rep(1L, 360), value = c(x))
-  settings <- training_settings(epochs = 600, patience = 600, batch_size = 120, learning_rate = 0.02, follow_loss = TRUE)
+  settings <- training_settings(
+    epochs = 600, patience = 600, batch_size = 120, learning_rate = 0.02, rate_factor = 1, follow_loss = TRUE
+  )
   trained <- train_replicates(list(list(
     network = core_network(graph, inputs), labels = times, events = events, train = 1:120, validation = 1:120, seed = 1,
     settings = settings

@@ -99,7 +99,7 @@ test_that("benchmarks compare networks with glmnet's baselines", {
 test_that("the clinical baseline's coefficients are in the outcome's units", {
   skip_if_not_installed("glmnet")
   cohort <- fits$continuous$cohort
-  model <- suppressMessages(fit(cohort, baseline_model("clinical", cost = 1e4), covariates = "age"))
+  model <- suppressMessages(fit(cohort, baseline_model("clinical", cost = 1e4), covariates = "age", seeds = 1))
   training <- subset(augment(model), split == "train")
   expected <- stats::lm(outcome ~ scale(age), training)
   expect_equal(training$.pred, unname(stats::fitted(expected)), tolerance = 1e-4)
