@@ -43,7 +43,9 @@ new_explainer <- function(fit, new_data, background, min_coverage, call, edges =
   network <- core_network(fit$graph, stack_inputs(list(samples$inputs, references)))
   probability <- network_probability(fit, network, call)
   rows <- seq_len(samples$inputs$samples)
-  propagator <- methods::new(core$propagator, network, rows, seq_along(probability)[-rows], edges, instruction_sets()[1])
+  propagator <- methods::new(
+    core$propagator, network, rows, seq_along(probability)[-rows], edges, instruction_sets()[1]
+  )
   c(samples, list(
     propagator = propagator, places = propagator$places(), layers = named_layers(fit$graph),
     probability = probability[rows], references = references$samples, baseline = mean(probability[-rows])
@@ -88,8 +90,9 @@ attributions_by_seed <- function(explainer, weights) {
 
 # For each seed, the activations or the gates of a block, samples by units.
 unit_values <- function(fit, network, block, gates = FALSE) {
+  number <- match(block, names(fit$graph$blocks))
   lapply(fit$weights, function(weights) {
-    network$unit_values(lapply(weights, unpack_weights), match(block, names(fit$graph$blocks)), gates, instruction_sets()[1])
+    network$unit_values(lapply(weights, unpack_weights), number, gates, instruction_sets()[1])
   })
 }
 

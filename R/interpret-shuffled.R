@@ -1,7 +1,7 @@
 # `score(fit)` for fits of the same graph to shuffled labels: nodes by shuffles.
 shuffled_scores <- function(fit, score, shuffles, seed, control, call) {
   check_run(fit$seeds, control, call)
-  model <- new_model("same_graph", fit$name, fit$inputs$kind, fit$settings, built = unclass(fit)[c("graph", "inputs")])
+  model <- new_model("refit", fit$name, fit$inputs$kind, fit$settings, built = unclass(fit)[c("graph", "inputs")])
   jobs <- with_own_seed(seed, lapply(seq_len(shuffles), function(i) {
     new_job(with_shuffled_labels(fit$cohort), model, fit$seeds, design = "shuffled")
   }))
@@ -18,11 +18,11 @@ shuffled_scores <- function(fit, score, shuffles, seed, control, call) {
 }
 
 #' @export
-build_network.tfgatenet_same_graph <- function(model, cohort, train, call) {
+build_network.tfgatenet_refit <- function(model, cohort, train, call) { # nolint: object_name_linter.
   model$built
 }
 
-# Patients swap their labels with others who have as many samples, so that a patient's samples stay as alike as they were.
+# Patients swap their labels with others who have as many samples, which keeps a patient's samples alike.
 with_shuffled_labels <- function(cohort) {
   for (part in c("train", "validation")) {
     rows <- split_rows(cohort, part)

@@ -55,16 +55,14 @@ link_curves <- function(nodes, links, start, end) {
 # Labels that stand on `y`. They are wrapped when drawn, to the width that a column then has.
 node_labels <- function(nodes, y) {
   geom <- ggplot2::ggproto(NULL, ggplot2::Geom, required_aes = c("x", "y", "label"), draw_panel = draw_node_labels)
-  ggplot2::layer(
-    geom, "identity", tibble::tibble(x = nodes$x, y = y, label = nodes$label), ggplot2::aes(label = .data$label), "identity"
-  )
+  table <- tibble::tibble(x = nodes$x, y = y, label = nodes$label)
+  ggplot2::layer(geom, "identity", table, ggplot2::aes(label = .data$label), "identity")
 }
 
 draw_node_labels <- function(data, panel_params, coord) {
   at <- coord$transform(data, panel_params)
-  grid::delayGrob(fitted_labels(at, column), list(
-    fitted_labels = fitted_labels, at = at, column = 1 / diff(panel_params$x.range)
-  ))
+  column <- 1 / diff(panel_params$x.range)
+  grid::delayGrob(fitted_labels(at, column), list(fitted_labels = fitted_labels, at = at, column = column))
 }
 
 fitted_labels <- function(at, column) {

@@ -65,7 +65,9 @@ plot_shares <- function(table, levels) {
     ggplot2::geom_point() +
     ggplot2::facet_wrap(ggplot2::vars(.data$label)) +
     ggplot2::scale_colour_manual(values = group_colours()) +
-    ggplot2::labs(x = paste("Probability of", levels[2]), y = "Share of the pathway branch", colour = NULL, shape = NULL) +
+    ggplot2::labs(
+      x = paste("Probability of", levels[2]), y = "Share of the pathway branch", colour = NULL, shape = NULL
+    ) +
     theme_tfgatenet()
 }
 

@@ -34,7 +34,8 @@ autoplot.tfgatenet_importance <- function(object, layers = NULL, top = 10, ...) 
 top_of_layers <- function(table, layer, layers, top, call = caller_env()) {
   check_count(top, call = call)
   known <- unique(layer)
-  lowest <- setdiff(grep("^(alteration|tf|gene|metabolite)$|_1$", known, value = TRUE), if ("alteration" %in% known) "gene")
+  features <- first_few(intersect(c("alteration", "gene", "metabolite"), known), 1)
+  lowest <- c(features, grep("^tf$|_1$", known, value = TRUE))
   layers <- layers %||% if (length(lowest) > 0) lowest else known
   check_layers(layers, known, call = call)
   rows <- unlist(lapply(unique(layers), function(name) utils::head(which(layer == name), top)))

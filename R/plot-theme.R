@@ -37,7 +37,7 @@ layer_titles <- function(layers) {
   unname(ifelse(layers %in% names(known), known[layers], sub("^pathway_", "Pathways ", layers)))
 }
 
-# A y axis with a row for each of `labels`, from the top down, which the data address as row_factor(i). Labels may repeat.
+# A y axis with a row for each of `labels`, from the top down, which the data address as row_factor(i).
 scale_y_rows <- function(labels, width = 40) {
   ggplot2::scale_y_discrete(NULL, labels = stats::setNames(wrap_labels(labels, width), seq_along(labels)))
 }

@@ -13,7 +13,7 @@ if (wanted("speed")) {
     sum(sample_table(cohort)$split == "train") / yardstick("time", "tf_gatenet")$seconds_per_epoch
   )))
   rates <- apply(rates, 1, stats::median)
-  cat(sprintf("%.0f pairs a second, yardstick %.0f samples a second, ratio %.1f\n", rates[1], rates[2], rates[1] / rates[2]))
+  cat(sprintf("A second: %.0f pairs, yardstick %.0f samples, ratio %.1f\n", rates[1], rates[2], rates[1] / rates[2]))
   file <- tempfile()
   saveRDS(model, file)
   for (size in list(c(102, 100), c(102, 800), c(1011, 100))) {
@@ -21,7 +21,7 @@ if (wanted("speed")) {
       model <- readRDS(.(file))
       utils::object.size(shap_values(model, model$cohort[seq_len(.(size[1])), ], .(size[2])))
     }))
-    cat(sprintf("%d samples, %d references: result %.0f MB, peak %.0f MB\n", size[1], size[2], run$value / 1e6, run$peak_mb))
+    cat(sprintf("%d by %d: result %.0f MB, peak %.0f MB\n", size[1], size[2], run$value / 1e6, run$peak_mb))
   }
 }
 
@@ -29,7 +29,7 @@ small_fit <- function(kind) {
   if (kind == "metabolomic") {
     return(fit(dozen_inputs(kind), dual_binn("paper"), seeds = 1))
   }
-  # On four genes the AUPRC peaks at once, while the network is still almost linear. Validating on the loss trains it on.
+  # On four genes many epochs tie in AUPRC, and the first of them is hardly trained.
   model <- tf_gatenet("paper")
   model$settings$loss_breaks_ties <- TRUE
   fit(study_cohort("prostate")[, c("AR", "TP53", "PTEN", "RB1")], model, seeds = 1)
@@ -40,7 +40,8 @@ for (kind in if (wanted("exact")) c("genomic", "metabolomic")) {
   error <- abs(table$shap - table$exact)
   cat(sprintf(
     "%s against exact Shapley values: r %.4f, error %.1f%% of their size; largest error %.4f, value %.4f\n",
-    kind, stats::cor(table$shap, table$exact), 100 * sum(error) / sum(abs(table$exact)), max(error), max(abs(table$exact))
+    kind, stats::cor(table$shap, table$exact), 100 * sum(error) / sum(abs(table$exact)),
+    max(error), max(abs(table$exact))
   ))
 }
 
@@ -78,7 +79,7 @@ planted_ranks <- function(cohort, layers) {
   table <- node_importance(model)
   planted <- function(layer) {
     role <- switch(layer, tf = "tf", pathway_1 = "pathway", structure_1 = "class")
-    with(features[features$planted %in% role, ], if (layer == "tf") feature else planted_in)
+    features[[if (layer == "tf") "feature" else "planted_in"]][features$planted %in% role]
   }
   ranks <- vapply(layers, function(layer) toString(which(top_nodes(table, layer, Inf) %in% planted(layer))), "")
   c(features = sum(top_nodes(table, table$layer[1], 10) %in% features$feature[!is.na(features$planted)]), ranks)

@@ -23,7 +23,8 @@ test_that("one seed's importance is its mean absolute SHAP value, and propagatio
   of <- function(table, layer, nodes) with(table[table$layer == layer, ], importance[match(nodes, node)])
   shap <- tidy(shap_values(model, layer = "pathway_2"))
   expect_equal(
-    of(node_importance(model), "pathway_2", block$units), as.vector(tapply(abs(shap$shap), shap$feature, mean)[block$units])
+    of(node_importance(model), "pathway_2", block$units),
+    as.vector(tapply(abs(shap$shap), shap$feature, mean)[block$units])
   )
   signed <- node_importance(model, method = "signed_propagation")
   sent <- unpack_weights(model$weights[[1]]$pathway_2.weight) * of(signed, "pathway_2", block$units)[block$to]
