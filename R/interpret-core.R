@@ -90,8 +90,9 @@ attributions_by_seed <- function(explainer, weights) {
 
 # For each seed, the activations or the gates of a block, samples by units.
 unit_values <- function(fit, network, block, gates = FALSE) {
+  number <- match(block, names(fit$graph$blocks))
   lapply(fit$weights, function(weights) {
-    network$unit_values(lapply(weights, unpack_weights), match(block, names(fit$graph$blocks)), gates, instruction_sets()[1])
+    network$unit_values(lapply(weights, unpack_weights), number, gates, instruction_sets()[1])
   })
 }
 

@@ -11,7 +11,7 @@ declared <- function(fields) {
 
 missing_of <- function(wanted) {
   present <- function(name, least) nzchar(system.file(package = name)) && utils::packageVersion(name) >= least
-  wanted$name[!mapply(present, wanted$name, wanted$least)]
+  unique(wanted$name[!mapply(present, wanted$name, wanted$least)])
 }
 
 install_from_debian <- function(packages, programs) {
@@ -38,7 +38,11 @@ install_from_cran <- function(packages) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
-  offered <- intersect(packages, rownames(utils::available.packages()))
+  cran <- utils::available.packages()
+  within_reach <- c(rownames(cran), rownames(utils::installed.packages()))
+  # CRAN hides what needs a newer R. Without this check, minutes go into the other dependencies of such a package.
+  needs <- tools::package_dependencies(intersect(packages, rownames(cran)), cran, recursive = TRUE)
+  offered <- names(Filter(function(names) all(names %in% within_reach), needs))
   if (length(offered) > 0) {
     utils::install.packages(offered, lib = .libPaths()[1], Ncpus = parallel::detectCores(), quiet = TRUE)
   }
