@@ -72,7 +72,7 @@ flow_edges <- function(explainer, graph) {
         edges(layers[[layer$below]], prior$from, layer, prior$to, explainer$places[[layer$linear]]$edges)
       },
       if (has_other_exit(graph$blocks[[layer$block]], graph)) {
-        edges(layer, layer$index, prediction, 1, explainer$places[[layer$block]]$direct[layer$index])
+        edges(layer, seq_along(layer$index), prediction, 1, explainer$places[[layer$block]]$direct[layer$index])
       }
     )
   }))
