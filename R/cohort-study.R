@@ -21,8 +21,9 @@
 #'
 #' `"gastric"` is the plasma metabolomics of Chen, Wang, Zhao et al. (2024): 702 samples, 313 `control` and 389
 #' `cancer`, on 147 metabolites. Cohort 1 is split as the authors did, into 284 for training and 142 for validation, and
-#' cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so no model is fitted on
-#' it. Batch is confounded with the outcome: 8 of cohort 1's 19 runs (`run`, grouped in `batch`) hold only controls.
+#' cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so `fit()` leaves it out;
+#' drop it yourself before [split_cohort()] or [cross_validate()], which deal out every labelled sample.
+#' Batch is confounded with the outcome: 8 of cohort 1's 19 runs (`run`, grouped in `batch`) hold only controls.
 #'
 #' `"breast_metabolomics"` is the Metabolomics Workbench's study ST000355 (Xie, University of Hawaii Cancer Center):
 #' 211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.

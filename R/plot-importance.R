@@ -1,8 +1,8 @@
 #' Plot importances, their faithfulness and their stability
 #'
 #' @param object A result of [node_importance()], [faithfulness()] or [stability()].
-#' @param layers The layers to show. By default the altered genes and TFs, or the metabolites, and the lowest layer of
-#'   each branch.
+#' @param layers The layers to show. By default the altered genes and TFs, or the metabolites, the lowest layer of
+#'   each branch, and any burden and covariates.
 #' @param top The number of nodes of each.
 #' @param type `"overlap"` shows the Jaccard indices, and `"recurrent"` the nodes that most seeds rank in their top 20.
 #' @param measure The column to draw.
@@ -35,7 +35,7 @@ top_of_layers <- function(table, layer, layers, top, call = caller_env()) {
   check_count(top, call = call)
   known <- unique(layer)
   features <- first_few(intersect(c("alteration", "gene", "metabolite"), known), 1)
-  lowest <- c(features, grep("^tf$|_1$", known, value = TRUE))
+  lowest <- c(features, grep("^(tf|burden|covariate)$|_1$", known, value = TRUE))
   layers <- layers %||% if (length(lowest) > 0) lowest else known
   check_layers(layers, known, call = call)
   rows <- unlist(lapply(unique(layers), function(name) utils::head(which(layer == name), top)))

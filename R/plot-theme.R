@@ -32,7 +32,7 @@ layer_titles <- function(layers) {
     alteration = "Altered genes", tf = "TFs", gene = "Genes", metabolite = "Metabolites",
     metabolite_pathway = "Metabolites, by pathway", metabolite_structure = "Metabolites, by structure",
     structure_1 = "Subclasses", structure_2 = "Classes", structure_3 = "Superclasses", gate = "Gates", edge = "Edges",
-    prediction = "Prediction"
+    burden = "Burden", covariate = "Covariates", prediction = "Prediction"
   )
   unname(ifelse(layers %in% names(known), known[layers], sub("^pathway_", "Pathways ", layers)))
 }
