@@ -21,8 +21,8 @@
 \arguments{
 \item{object}{A result of \code{\link[=node_importance]{node_importance()}}, \code{\link[=faithfulness]{faithfulness()}} or \code{\link[=stability]{stability()}}.}
 
-\item{layers}{The layers to show. By default the altered genes and TFs, or the metabolites, and the lowest layer of
-each branch.}
+\item{layers}{The layers to show. By default the altered genes and TFs, or the metabolites, the lowest layer of
+each branch, and any burden and covariates.}
 
 \item{top}{The number of nodes of each.}
 
