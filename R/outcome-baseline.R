@@ -9,7 +9,9 @@ learn_glmnet <- function(data, settings) {
     continuous = data$y,
     survival = cbind(time = rank(data$y, ties.method = "min"), status = data$events)
   )
-  shared <- list(glmnet_matrix(data$x), y, family = outcome_kinds[[data$kind]]$family, standardize = FALSE)
+  # On a sparse matrix glmnet fits Cox's model by a slower method, which often does not converge.
+  x <- if (data$kind == "survival") as.matrix(glmnet_matrix(data$x)) else glmnet_matrix(data$x)
+  shared <- list(x, y, family = outcome_kinds[[data$kind]]$family, standardize = FALSE)
   if (settings$kind == "clinical") {
     step <- length(ridge_path(data, settings))
     path <- rlang::inject(glmnet::glmnet(!!!shared, alpha = 0, lambda = ridge_path(data, settings)))
