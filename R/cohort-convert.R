@@ -181,12 +181,13 @@ outcome_values <- function(outcome, samples, call = caller_env()) {
   if (names_survival(outcome)) {
     return(survival_from_columns(samples, outcome, call))
   }
-  if (inherits(outcome, "Surv")) {
-    outcome <- survival_from_surv(outcome, call)
-  }
   if (rlang::is_string(outcome) && (nrow(samples) > 1 || outcome %in% names(samples))) {
     return(outcome_column(samples, outcome, call))
   }
+  outcome_by_sample(if (inherits(outcome, "Surv")) survival_from_surv(outcome, call) else outcome, samples, call)
+}
+
+outcome_by_sample <- function(outcome, samples, call) {
   if (!is.atomic(outcome) || (is.null(names(outcome)) && length(outcome) != nrow(samples))) {
     cli::cli_abort(
       "{.arg outcome} must name a column, or be a vector with a value for each of the {nrow(samples)} samples.",

@@ -21,14 +21,8 @@ trim_label <- function(x) {
 
 # A factor with the reference first, a numeric vector for a continuous outcome, or as from new_survival().
 as_outcome <- function(values, levels = NULL, call = caller_env()) {
-  if (inherits(values, "Surv")) {
-    values <- unname(survival_from_surv(values, call))
-  }
-  if (inherits(values, "tfgatenet_survival")) {
-    if (!is.null(levels)) {
-      cli::cli_abort("A survival outcome has no {.arg levels}.", call = call)
-    }
-    return(values)
+  if (inherits(values, c("Surv", "tfgatenet_survival"))) {
+    return(survival_outcome(values, levels, call))
   }
   if (is.numeric(values) && any(is.nan(values) | is.infinite(values))) {
     cli::cli_abort("The outcome holds NaN or Inf. Use `NA` for a sample with no outcome.", call = call)

@@ -38,12 +38,8 @@ clean_covariate <- function(values, as_labels = is.factor(values)) {
 
 # A covariate must neither be the outcome under another name, nor be recorded for one outcome only.
 check_covariate_leak <- function(name, values, outcome, call) {
-  if (!is.factor(outcome) && is.numeric(values)) {
-    # The same in other units, or logged, has the same ranks.
-    agreement <- suppressWarnings(stats::cor(values, as.matrix(outcome)[, 1], "pairwise.complete.obs", "spearman"))
-    if (sum(!is.na(values)) >= 10 && isTRUE(abs(agreement) > 0.9999)) {
-      cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
-    }
+  if (is_outcome_itself(values, outcome)) {
+    cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
   }
   outcome <- outcome_strata(outcome)
   missing <- tapply(is.na(values), outcome, mean)
@@ -55,10 +51,18 @@ check_covariate_leak <- function(name, values, outcome, call) {
       i = "Leave it out of {.arg covariates}."
     ), call = call)
   }
-  pairs <- distinct_rows(list(value = values, outcome = as.integer(outcome)))
-  if (!anyNA(values) && nlevels(outcome) > 1 && nrow(pairs) == nlevels(outcome) && !anyDuplicated(pairs$value)) {
-    cli::cli_abort("The covariate {.val {name}} is the outcome itself.", call = call)
+}
+
+is_outcome_itself <- function(values, outcome) {
+  strata <- outcome_strata(outcome)
+  pairs <- distinct_rows(list(value = values, outcome = as.integer(strata)))
+  if (all(!is.na(values), nlevels(strata) > 1, nrow(pairs) == nlevels(strata), !anyDuplicated(pairs$value))) {
+    return(TRUE)
   }
+  # A value or a time in other units, or logged, has the same ranks.
+  !is.factor(outcome) && is.numeric(values) && sum(!is.na(values)) >= 10 && isTRUE(
+    abs(suppressWarnings(stats::cor(values, as.matrix(outcome)[, 1], "pairwise.complete.obs", "spearman"))) > 0.9999
+  )
 }
 
 max_covariate_levels <- 50

@@ -22,12 +22,13 @@
 #' Ties follow Efron's rule. Risk sets are those within a batch, so a `batch_size` of the whole cohort gives the exact
 #' partial likelihood. `.pred_linear_pred` is the log hazard relative to the mean of the samples that were learned from.
 #' **Higher means an earlier event**, as in `survival::coxph()`; tidymodels reverses that sign by default.
-#' `type = "survival"` gives for each sample a table of `.eval_time` and `.pred_survival`, from Breslow's baseline hazard
-#' on those samples. It is `NA` after their last follow-up. `c_index` is Harrell's.
+#' `type = "survival"` gives for each sample a table of `.eval_time` and `.pred_survival`, from Breslow's baseline
+#' hazard on those samples. It is `NA` after their last follow-up. `c_index` is Harrell's.
 #'
 #' @section For two classes only:
-#' [calibrate_model()], [permutation_test()], [rewiring_test()], [gate_values()], [attribution_flow()], [faithfulness()],
-#' [stability()], ROC and precision-recall curves, and every [baseline_model()] but `"elastic_net"` and `"clinical"`.
+#' [calibrate_model()], [permutation_test()], [rewiring_test()], [gate_values()], [attribution_flow()],
+#' [faithfulness()], [stability()], ROC and precision-recall curves, and every [baseline_model()] but
+#' `"elastic_net"` and `"clinical"`.
 #'
 #' @examples
 #' cohort <- example_cohort()

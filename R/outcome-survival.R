@@ -53,6 +53,13 @@ check_outcome_name <- function(outcome, call = caller_env()) {
   }
 }
 
+survival_outcome <- function(values, levels, call) {
+  if (!is.null(levels)) {
+    cli::cli_abort("A survival outcome has no {.arg levels}.", call = call)
+  }
+  if (inherits(values, "Surv")) unname(survival_from_surv(values, call)) else values
+}
+
 survival_from_columns <- function(table, outcome, call) {
   as_survival(outcome_column(table, outcome[["time"]], call), outcome_column(table, outcome[["event"]], call), call)
 }

@@ -45,7 +45,7 @@ candidate_model <- function(make, settings, training, cohort) {
   check_model(model, cohort, call = NULL)
   if (length(training) > 0) {
     if (inherits(model, "tfgatenet_baseline")) {
-      cli::cli_abort("A baseline takes {.arg {training}} only as an argument of the {.arg model} function.", call = NULL)
+      cli::cli_abort("A baseline takes {.arg {training}} only as an argument of {.arg model}.", call = NULL)
     }
     model$tuned <- unclass(rlang::exec(fit_control, !!!settings[training]))[training]
     model$settings <- resolve_settings(model$settings, model$tuned)

@@ -16,9 +16,9 @@
 #' @param seed The seed of the folds and of the random search.
 #' @inheritParams cross_validate
 #' @return A list with the chosen `model`, ready for [fit()][fit.tfgatenet_cohort], and its `best` settings. With
-#'   `outer_folds`, `nested` is as from [cross_validate()], and `choices` has each outer fold's candidate. `tidy()` gives
-#'   each `candidate`, best first, with its settings, the `metric`'s mean (`estimate`) and `sd` over `n` folds, and
-#'   `best`. `autoplot()` shows the folds' scores.
+#'   `outer_folds`, `nested` is as from [cross_validate()], and `choices` has each outer fold's candidate. `tidy()`
+#'   gives each `candidate`, best first, with its settings, the `metric`'s mean (`estimate`) and `sd` over `n` folds,
+#'   and `best`. `autoplot()` shows the folds' scores.
 #' @examples
 #' tuned <- tune_model(example_cohort(), tf_gatenet, list(gate = c(TRUE, FALSE), epochs = c(2, 10)), folds = 3)
 #' tuned

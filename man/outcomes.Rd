@@ -30,14 +30,15 @@ An event is 1, \code{TRUE}, \code{yes}, \code{dead} or cBioPortal's \code{1:DECE
 Ties follow Efron's rule. Risk sets are those within a batch, so a \code{batch_size} of the whole cohort gives the exact
 partial likelihood. \code{.pred_linear_pred} is the log hazard relative to the mean of the samples that were learned from.
 \strong{Higher means an earlier event}, as in \code{survival::coxph()}; tidymodels reverses that sign by default.
-\code{type = "survival"} gives for each sample a table of \code{.eval_time} and \code{.pred_survival}, from Breslow's baseline hazard
-on those samples. It is \code{NA} after their last follow-up. \code{c_index} is Harrell's.
+\code{type = "survival"} gives for each sample a table of \code{.eval_time} and \code{.pred_survival}, from Breslow's baseline
+hazard on those samples. It is \code{NA} after their last follow-up. \code{c_index} is Harrell's.
 }
 
 \section{For two classes only}{
 
-\code{\link[=calibrate_model]{calibrate_model()}}, \code{\link[=permutation_test]{permutation_test()}}, \code{\link[=rewiring_test]{rewiring_test()}}, \code{\link[=gate_values]{gate_values()}}, \code{\link[=attribution_flow]{attribution_flow()}}, \code{\link[=faithfulness]{faithfulness()}},
-\code{\link[=stability]{stability()}}, ROC and precision-recall curves, and every \code{\link[=baseline_model]{baseline_model()}} but \code{"elastic_net"} and \code{"clinical"}.
+\code{\link[=calibrate_model]{calibrate_model()}}, \code{\link[=permutation_test]{permutation_test()}}, \code{\link[=rewiring_test]{rewiring_test()}}, \code{\link[=gate_values]{gate_values()}}, \code{\link[=attribution_flow]{attribution_flow()}},
+\code{\link[=faithfulness]{faithfulness()}}, \code{\link[=stability]{stability()}}, ROC and precision-recall curves, and every \code{\link[=baseline_model]{baseline_model()}} but
+\code{"elastic_net"} and \code{"clinical"}.
 }
 
 \examples{

@@ -62,9 +62,9 @@ threads.}
 }
 \value{
 A list with the chosen \code{model}, ready for \link[=fit.tfgatenet_cohort]{fit()}, and its \code{best} settings. With
-\code{outer_folds}, \code{nested} is as from \code{\link[=cross_validate]{cross_validate()}}, and \code{choices} has each outer fold's candidate. \code{tidy()} gives
-each \code{candidate}, best first, with its settings, the \code{metric}'s mean (\code{estimate}) and \code{sd} over \code{n} folds, and
-\code{best}. \code{autoplot()} shows the folds' scores.
+\code{outer_folds}, \code{nested} is as from \code{\link[=cross_validate]{cross_validate()}}, and \code{choices} has each outer fold's candidate. \code{tidy()}
+gives each \code{candidate}, best first, with its settings, the \code{metric}'s mean (\code{estimate}) and \code{sd} over \code{n} folds,
+and \code{best}. \code{autoplot()} shows the folds' scores.
 }
 \description{
 Cross-validates each candidate on the same folds and seeds, and chooses the best mean score. The test split takes no
