@@ -16,7 +16,10 @@ fits <- list(
   dual_binn = brief_fit(cohorts$metabolomic, dual_binn()),
   attention = brief_fit(cohorts$metabolomic, dual_binn("paper", fusion = "attention")),
   logistic = brief_fit(cohorts$metabolomic, baseline_model("logistic")),
-  tree = brief_fit(cohorts$genomic, baseline_model("tree"))
+  tree = brief_fit(cohorts$genomic, baseline_model("tree")),
+  multiclass = brief_fit(with_outcome(factor(1:60 %% 3)), tf_gatenet()),
+  continuous = brief_fit(with_outcome("age"), tf_gatenet()),
+  survival = brief_fit(with_outcome(survival::Surv(1:60, 1:60 %% 3 > 0)), tf_gatenet())
 )
 
 file <- sprintf("tests/testthat/fixtures/format-%d.rds", fits[[1]]$format_version)

@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 packages=(
   base callr cli data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
-  rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown zip
+  rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown zip survival
+  gggenes ggrepel patchwork
 )
 bin=$(tools/conda-env.sh r-full "${packages[@]/#/r-}" zlib)
 work=$PWD/build/test-full

@@ -101,12 +101,13 @@ test_that("external validation gives calibration and the correct rate by source"
 })
 
 test_that("calibration is learned without the test rows, keeps the ranking and lowers the error", {
-  model <- quick_fit(epochs = 40)
+  model <- quick_fit(model = tf_gatenet("paper"), epochs = 40)
   tuned <- calibrate_model(model)
   expect_equal(assess(tuned)$estimate[1:2], assess(model)$estimate[1:2])
   expect_lt(diff(estimate_of(tidy(tuned), "ece")), 0)
   expect_equal(estimate_of(tidy(tuned), "brier")[2], estimate_of(assess(tuned), "brier"))
-  changed <- quick_fit(with_changed_rows(model$cohort, split_rows(model$cohort, "test")), epochs = 40)
+  changed <- with_changed_rows(model$cohort, split_rows(model$cohort, "test"))
+  changed <- quick_fit(changed, tf_gatenet("paper"), epochs = 40)
   expect_identical(calibrate_model(changed)$calibration, tuned$calibration)
   expect_identical(predict(calibrate_model(tuned)), predict(tuned))
   expect_identical(tidy(tuned, "layers"), tidy(model, "layers"))
