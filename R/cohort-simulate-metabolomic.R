@@ -12,7 +12,8 @@ simulate_metabolomic <- function(ids, features, effect, seed) {
   abundance <- exp(0.5 * z + rep(design$level, each = n))
   colnames(abundance) <- metabolites$feature
   new_cohort(
-    list(sample = ids, study = "simulated", outcome = outcome), metabolites, list(abundance = matrix_channel(abundance)),
+    list(sample = ids, study = "simulated", outcome = outcome), metabolites,
+    list(abundance = matrix_channel(abundance)),
     priors = design$priors
   )
 }

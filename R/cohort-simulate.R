@@ -44,8 +44,8 @@ simulated_outcome <- function(samples, levels) {
   factor(sample(rep_len(levels[c(1, 2, 1, 2, 1)], samples)), levels)
 }
 
-# A tree of three depths with `size` of the `features` in each leaf. Terms are named by their `prefixes`, from the leaves
-# up.
+# A tree of three depths with `size` of the `features` in each leaf. Terms are named by their `prefixes`, from the
+# leaves up.
 simulated_hierarchy <- function(features, size, prefixes) {
   leaf <- (seq_along(features) - 1) %/% size
   name <- function(depth) sprintf("%s %d", prefixes[depth], leaf %/% 3^(depth - 1) + 1)

@@ -1,7 +1,9 @@
 download_resource <- function(resource, file, call) {
   url <- mirrored(resource$url)
   size <- if (is.na(resource$bytes)) "size unknown" else format_bytes(resource$bytes)
-  cli::cli_inform(c(i = "Downloading {.file {resource$path}} ({size}) from {.url {url}}", " " = "{resource$terms}"))
+  cli::cli_inform(c(
+    i = paste0("Downloading {.file {resource$path}} (", size, ") from {.url {url}}"), " " = "{resource$terms}"
+  ))
   # Staging beside the target keeps the last step a rename within one file system, which is atomic.
   staging <- tempfile(".download-", dirname(file))
   if (!dir.create(staging, recursive = TRUE, showWarnings = FALSE)) {

@@ -13,10 +13,10 @@ check_burden_shift <- function(fit, burden, call) {
   excess <- vapply(used, function(name) burden_excess(burden[, name], fit$burden_profile[, name]), 0)
   if (any(excess > 0, na.rm = TRUE)) {
     name <- used[which.max(excess)]
-    typical <- signif(expm1(c(mean(burden[, name], na.rm = TRUE), fit$burden_profile[1:2, name])), 2)
+    typical <- signif(expm1(unname(c(mean(burden[, name], na.rm = TRUE), fit$burden_profile[1:2, name]))), 2)
     cli::cli_abort(c(
       "The new data's {name} is unlike that of any class in training, and would shift every prediction.",
-      x = sprintf("A typical sample has %g altered genes, against %g to %g in training.", typical[1], typical[2], typical[3]),
+      x = do.call(sprintf, c("A typical sample has %g altered genes, against %g to %g in training.", as.list(typical))),
       i = "Alterations were probably called in another way. Train on data like these.",
       i = "If you chose the samples for their burden, or need only their ranking, use {.code check_burden = FALSE}."
     ), call = call)

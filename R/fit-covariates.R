@@ -121,7 +121,7 @@ check_covariates_present <- function(fit, encoded, cohort, call) {
       ), call = call)
     }
     if (any(unknown)) {
-      cli::cli_inform(c(i = "{.val {term$name}} is missing or new in {sum(unknown)} sample{?s}, and enters as its mean."))
+      cli::cli_inform(c(i = "{.val {term$name}} is unknown in {sum(unknown)} sample{?s}, and enters as its mean."))
     }
   }
 }

@@ -11,7 +11,8 @@ encode_genes <- function(inputs, cohort) {
   channels <- lapply(seq_along(inputs$channels), function(k) {
     channel <- cohort$channels[[inputs$channels[k]]]
     if (!is.null(channel)) {
-      encode_gene_channel(standardised_channel(channel, inputs$channels[k], inputs, cohort, gene_of), k, gene_of, inputs)
+      channel <- standardised_channel(channel, inputs$channels[k], inputs, cohort, gene_of)
+      encode_gene_channel(channel, k, gene_of, inputs)
     }
   })
   pooled <- function(field) unlist(lapply(channels, `[[`, field))

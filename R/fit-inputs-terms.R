@@ -18,7 +18,8 @@ numeric_term <- function(name, kind, values, knots = 0) {
 factor_term <- function(name, values) {
   levels <- sort(unique(values[!is.na(values)]), method = "radix")
   if (length(levels) > 1) {
-    list(name = name, kind = "covariate", levels = levels, shares = tabulate(match(values, levels)) / sum(!is.na(values)))
+    counts <- tabulate(match(values, levels))
+    list(name = name, kind = "covariate", levels = levels, shares = counts / sum(counts))
   }
 }
 

@@ -40,19 +40,15 @@ with_terms <- function(design, covariates, training, call) {
 job_replicates <- function(job, design) {
   samples <- job$cohort$samples
   split <- samples$split[design$rows]
-  replicate <- c(training_labels(samples$outcome[design$rows]), list(
-    patients = samples$patient[design$rows],
-    train = which(split == "train"),
-    validation = which(split == "validation"),
-    settings = design$settings
-  ))
+  shared <- c(
+    training_labels(samples$outcome[design$rows]),
+    list(patients = samples$patient[design$rows], settings = design$settings)
+  )
   seeds <- if (isTRUE(job$model[["deterministic"]])) job$seeds[1] else job$seeds
   lapply(seeds, function(seed) {
-    if (isTRUE(design$settings[["rotate_validation"]])) {
-      held <- validation_fold(samples[design$rows, ], seed)
-      replicate[c("train", "validation")] <- list(which(!held), which(held))
-    }
-    c(replicate, seed = seed)
+    rotates <- isTRUE(design$settings[["rotate_validation"]])
+    held <- if (rotates) validation_fold(samples[design$rows, ], seed) else split == "validation"
+    c(shared, list(train = which(!held), validation = which(held), seed = seed))
   })
 }
 

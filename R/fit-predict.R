@@ -146,7 +146,6 @@ log_odds <- function(probability) {
 # Reports the coverage, and returns which samples have too little.
 check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused <- coverage < min_coverage | coverage == 0
-  percent <- function(x) paste0(floor(1000 * x) / 10, "%")
   if (all(refused) || mean(refused[!is_blank_sample(cohort)]) > 0.5) {
     absent <- setdiff(fit$inputs$channels, names(cohort$channels))
     unmatched <- setdiff(fit$inputs$features, colnames(cohort))
@@ -171,6 +170,11 @@ check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused
 }
 
+# Rounded down, so that nearly all is never 100%.
+percent <- function(x) {
+  paste0(floor(1000 * x) / 10, "%")
+}
+
 check_scale <- function(off_scale, refused, fit, cohort, call) {
   off_scale <- off_scale & !refused
   if (sum(off_scale) > sum(!refused) / 2) {
@@ -179,7 +183,7 @@ check_scale <- function(off_scale, refused, fit, cohort, call) {
     typical <- signif(c(stats::median(trained), stats::median(given, na.rm = TRUE)), 3)
     cli::cli_abort(c(
       "The new data are on another scale than the training data.",
-      x = "A typical value was {typical[1]} in training, and is {typical[2]} here.",
+      x = sprintf("A typical value was %g in training, and is %g here.", typical[1], typical[2]),
       i = "Normalise and transform them as the training data were before {.fn fit}."
     ), call = call)
   }

@@ -93,7 +93,7 @@ describe_baseline_settings <- function(settings) {
 
 # In place of a graph, a baseline has `columns`: the `feature` and `channel` of each input. Feature 0 is the burden.
 #' @export
-build_network.tfgatenet_baseline <- function(model, cohort, train, call) {
+build_network.tfgatenet_baseline <- function(model, cohort, train, call) { # nolint
   if (model$settings$with_validation) {
     train <- split_rows(cohort, c("train", "validation"))
   }

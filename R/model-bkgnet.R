@@ -32,7 +32,7 @@ bkgnet <- function(graph = c("pathway", "protein"), pathways = NULL, proteins = 
 }
 
 #' @export
-build_network.tfgatenet_bkgnet <- function(model, cohort, train, call) {
+build_network.tfgatenet_bkgnet <- function(model, cohort, train, call) { # nolint
   if (model$graph == "protein") {
     genes <- colnames(cohort)[cohort$curated | training_evidence(cohort, train)$altered]
     model$pathways <- protein_hierarchy(model$proteins %||% protein_prior(), genes, levels = 3, call)

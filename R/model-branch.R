@@ -11,7 +11,8 @@ place_metabolites <- function(model, cohort, train, branches, call) {
   inputs <- abundance_inputs(cohort, train, model$log, call)
   inputs <- with_features(inputs, used_metabolites(model, hierarchies, inputs$features, call), cohort[train, ])
   layers <- Filter(length, branch_layers(hierarchies[branches], inputs$features))
-  list(cohort = cohort, inputs = inputs, layers = layers, priors = unname(vapply(priors[names(layers)], `[[`, "", "name")))
+  names <- vapply(priors[names(layers)], `[[`, "", "name", USE.NAMES = FALSE)
+  list(cohort = cohort, inputs = inputs, layers = layers, priors = names)
 }
 
 # For each branch the model's prior, or else the cohort's own, or else the public one.

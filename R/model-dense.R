@@ -23,7 +23,7 @@ dense_net <- function(log = NULL, pathways = NULL) {
 }
 
 #' @export
-build_network.tfgatenet_dense <- function(model, cohort, train, call) {
+build_network.tfgatenet_dense <- function(model, cohort, train, call) { # nolint
   if (cohort$kind == "genomic") {
     backbone <- gene_backbone(model, cohort, train, levels = 5, call)
     graph <- backbone_graph(backbone, tf_gatenet_heads, masked = FALSE)

@@ -11,7 +11,7 @@
 #' | Step | Definition |
 #' |---|---|
 #' | Layer | Masked linear with Xavier's initial weights, batch normalisation, tanh, dropout 0.1 |
-#' | Fusion | `p`, `s`: each top layer projected to 32 units. `alpha = sigmoid(W [p; s] + b)`; `alpha p + (1 - alpha) s` |
+#' | Fusion | `p`, `s`: the tops projected to 32 units. `alpha = sigmoid(W [p; s] + b)`; `alpha p + (1 - alpha) s` |
 #' | Training | One head; otherwise as [tf_gatenet()], with no gate penalty |
 #'
 #' @section Preprocessing:
@@ -72,7 +72,7 @@ dual_binn <- function(preset = c("default", "paper"), branches = c("pathway", "s
 }
 
 #' @export
-build_network.tfgatenet_dual_binn <- function(model, cohort, train, call) {
+build_network.tfgatenet_dual_binn <- function(model, cohort, train, call) { # nolint
   placed <- place_metabolites(model, cohort, train, model$branches, call)
   inputs <- placed$inputs
   layers <- placed$layers

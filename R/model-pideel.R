@@ -21,7 +21,7 @@ pideel <- function(log = NULL, pathways = NULL) {
 }
 
 #' @export
-build_network.tfgatenet_pideel <- function(model, cohort, train, call) {
+build_network.tfgatenet_pideel <- function(model, cohort, train, call) { # nolint
   placed <- place_metabolites(model, cohort, train, "pathway", call)
   bottom <- feature_block(placed$inputs)
   pathways <- layer_block(

@@ -75,7 +75,7 @@ tf_gatenet <- function(preset = c("default", "paper"), tf = TRUE, gate = TRUE, b
 tf_gatenet_heads <- c(1, 2, 7, 20, 54, 148, 400)
 
 #' @export
-build_network.tfgatenet_tf_gatenet <- function(model, cohort, train, call) {
+build_network.tfgatenet_tf_gatenet <- function(model, cohort, train, call) { # nolint
   backbone <- gene_backbone(model, cohort, train, levels = 5, call)
   regulators <- if (model$tf) model$regulators %||% cohort$priors$regulators %||% tf_prior()
   regulation <- if (model$tf) regulation_edges(regulators, backbone)

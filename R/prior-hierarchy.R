@@ -92,8 +92,8 @@ check_acyclic <- function(relations, call) {
   while (!anyDuplicated(path)) {
     path <- c(path, child[match(path[length(path)], parent)])
   }
-  cycle <- path[match(path[length(path)], path):length(path)]
-  cli::cli_abort(c("The hierarchy has a cycle.", x = "{paste(cycle, collapse = ' > ')}"), call = call)
+  path <- path[match(path[length(path)], path):length(path)]
+  cli::cli_abort(c("The hierarchy has a cycle.", x = "{paste(path, collapse = ' > ')}"), call = call)
 }
 
 #' @export

@@ -12,7 +12,7 @@ overhead <- function(label, code) {
     result
   }, "tfgatenet")
   on.exit(utils::assignInNamespace("train_replicates", train, "tfgatenet"))
-  total <- seconds(code) # nolint: object_usage_linter.
+  total <- seconds(code)
   cat(sprintf("%-45s %6.1f s, %4.1f%% over training\n", label, total, 100 * (total / training - 1)))
   invisible(total)
 }

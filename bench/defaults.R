@@ -27,8 +27,8 @@ line_up <- function(genomic) {
 }
 
 calibration_slope <- function(predictions) {
-  log_odds <- stats::qlogis(pmin(pmax(predictions$probability, 1e-9), 1 - 1e-9))
-  unname(stats::coef(suppressWarnings(stats::glm(predictions$outcome ~ log_odds, family = "binomial")))[2])
+  predictions$log_odds <- stats::qlogis(pmin(pmax(predictions$probability, 1e-9), 1 - 1e-9))
+  unname(stats::coef(suppressWarnings(stats::glm(outcome ~ log_odds, "binomial", predictions)))[2])
 }
 
 prostate <- study_cohort("prostate")

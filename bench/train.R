@@ -28,7 +28,10 @@ compare_epochs("dense_net", prostate, dense_net(), 5, rounds = 1)
 ten_seeds <- apply(replicate(3, vapply(1:2, function(threads) {
   seconds(fit(prostate, tf_gatenet("paper"), seeds = 1:10, control = fit_control(threads = threads)))
 }, 0)), 1, stats::median)
-cat(sprintf("Ten seeds: %.1f s on one thread, %.1f s on two, ratio %.2f\n", ten_seeds[1], ten_seeds[2], ten_seeds[1] / ten_seeds[2]))
+cat(sprintf(
+  "Ten seeds: %.1f s on one thread, %.1f s on two, ratio %.2f\n",
+  ten_seeds[1], ten_seeds[2], ten_seeds[1] / ten_seeds[2]
+))
 
 whole_job <- in_new_process(quote({
   model <- fit(study_cohort("prostate"), tf_gatenet("paper"), seeds = 1:10)
@@ -45,5 +48,5 @@ for (samples in c(1000, 10000)) {
     cohort <- simulate_cohort(samples = .(samples), features = 10000)
     system.time(fit(cohort, tf_gatenet("paper"), seeds = 1:10, control = fit_control(20, patience = Inf)))[["elapsed"]]
   }))
-  cat(sprintf("%5d samples, 10,000 genes, ten seeds of 20 epochs: %.1f s, peak %.0f MB\n", samples, run$value, run$peak_mb))
+  cat(sprintf("%5d samples, ten seeds of 20 epochs: %.1f s, peak %.0f MB\n", samples, run$value, run$peak_mb))
 }

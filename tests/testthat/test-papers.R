@@ -51,7 +51,7 @@ test_that("whole public studies fit as they stand", {
     workbench("mwtab_json", "ST000355_AN000580.json"),
     workbench("mwtab_json", "ST000356_AN000582.json.gz"),
     workbench("mwtab_json", "ST000356_AN000583.json.gz"),
-    workbench("mwtab_json", "ST002948_AN004834.json.gz", outcome = "Treatment", levels = c("Mepolizumab", "Omalizumab")),
+    workbench("mwtab_json", "ST002948_AN004834.json.gz", outcome = "Time", levels = c("T0", "T1")),
     workbench("mwtab_json", "ST002948_AN004835.json.gz", outcome = "Time", levels = c("T0", "T2")),
     workbench("datatable", "ST000899_AN001464.csv.gz", levels = c("Control", "Crohn disease")),
     workbench("datatable", "ST001412_AN002362.csv.gz", levels = c("Lean", "Obese neuropathy")),
