@@ -4,12 +4,13 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 packages=(
-  base callr cli data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
+  'base>=4.5' callr cli data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
   rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown zip survival
-  gggenes ggrepel patchwork
+  ggfittext ggrepel patchwork
 )
 bin=$(tools/conda-env.sh r-full "${packages[@]/#/r-}" zlib)
-work=$PWD/build/test-full
+# Inside the environment, so that it goes when that is replaced.
+work=$bin/../test-full
 mkdir -p "$work/library"
 
 # Packages and objects that another R built would not load in this one.
@@ -23,5 +24,6 @@ R CMD INSTALL "$work"/tarball/*.tar.gz >"$work/install.log" 2>&1 || {
   exit 1
 }
 
-TFGATENET_NO_SKIP=true TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors' \
-  Rscript tools/run-tests.R "$@"
+export TFGATENET_NO_SKIP=true
+export TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors'
+Rscript tools/run-tests.R "$@"
