@@ -2,6 +2,7 @@
 #'
 #' Masks the `k` most important features, the `k` least important, or `k` at random, and scores the fit again with no
 #' retraining. A masked gene is unaltered in every channel, and a masked metabolite is at its training mean.
+#' Burden and covariates are inputs of their own, and stay as they are.
 #'
 #' The AUROC can rise: on another cohort, a feature that the model leans on may point the wrong way. The change in
 #' probability shows how much the model leans on the features, rightly or not.

@@ -31,7 +31,7 @@ small_fit <- function(kind) {
   }
   # On four genes many epochs tie in AUPRC, and the first of them is hardly trained.
   model <- tf_gatenet("paper")
-  model$settings$loss_breaks_ties <- TRUE
+  model$settings$follow_loss <- TRUE
   fit(study_cohort("prostate")[, c("AR", "TP53", "PTEN", "RB1")], model, seeds = 1)
 }
 
@@ -73,9 +73,9 @@ for (name in if (wanted("real")) c("prostate", "gastric")) {
 }
 
 # The ranks of the planted terms and TFs, and how many of the top ten features are planted.
-planted_ranks <- function(cohort, layers) {
+planted_ranks <- function(cohort, layers, preset) {
   features <- feature_table(cohort)
-  model <- quietly(fit(cohort, if (cohort$kind == "genomic") tf_gatenet("paper") else dual_binn("paper")))
+  model <- quietly(fit(cohort, if (cohort$kind == "genomic") tf_gatenet(preset) else dual_binn(preset)))
   table <- node_importance(model)
   planted <- function(layer) {
     role <- switch(layer, tf = "tf", pathway_1 = "pathway", structure_1 = "class")
@@ -85,14 +85,16 @@ planted_ranks <- function(cohort, layers) {
   c(features = sum(top_nodes(table, table$layer[1], 10) %in% features$feature[!is.na(features$planted)]), ranks)
 }
 
-if (wanted("planted")) {
+for (preset in if (wanted("planted")) c("paper", "default")) {
+  cat(preset, "preset\n")
   print(noquote(sapply(1:5, function(seed) {
     genomic <- simulate_cohort(seed = seed)
     # The planted single genes and TFs lend their signal to pathways that were not planted.
     only_pathways <- genomic[, !feature_table(genomic)$planted %in% c("gene", "tf")]
     c(
-      genomic = planted_ranks(genomic, c("tf", "pathway_1")), only_pathways = planted_ranks(only_pathways, "pathway_1"),
-      metabolomic = planted_ranks(simulate_cohort("metabolomic", seed = seed), c("pathway_1", "structure_1"))
+      genomic = planted_ranks(genomic, c("tf", "pathway_1"), preset),
+      only_pathways = planted_ranks(only_pathways, "pathway_1", preset),
+      metabolomic = planted_ranks(simulate_cohort("metabolomic", seed = seed), c("pathway_1", "structure_1"), preset)
     )
   })))
 }
