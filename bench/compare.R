@@ -17,6 +17,16 @@ overhead <- function(label, code) {
   invisible(total)
 }
 
+# A benchmark, statistics and all, against bare calls of fit() for the same models and seeds.
+beside_fits <- function(label, cohort, models) {
+  apart <- seconds(for (model in models) fit(cohort, model, seeds = 1:10))
+  together <- seconds(benchmark_models(cohort, models, seeds = 1:10))
+  cat(sprintf("%-45s %6.1f s, %+4.1f%% on %.1f s of fit()\n", label, together, 100 * (together / apart - 1), apart))
+}
+
+beside_fits("Prostate, three networks", prostate, list(a = tf_gatenet(), b = tf_gatenet("paper"), c = pnet()))
+fusions <- stats::setNames(nm = c("complementary", "concatenate", "scalar", "attention"))
+beside_fits("Gastric, four fusions", gastric, lapply(fusions, function(name) dual_binn(fusion = name)))
 overhead("Prostate, 5 folds of 5 seeds", cross_validate(prostate))
 overhead("Gastric ablations, 10 seeds", benchmark_models(gastric, "ablation"))
 ours <- overhead("Gastric, 100 permutations", permutation_test(gastric, dual_binn("paper")))

@@ -46,7 +46,7 @@ The paper gives the two branches, the masks and the gate. It does not give the e
 are this package's choices, after BINN (Hartman et al. 2023):\tabular{ll}{
    Step \tab Definition \cr
    Layer \tab Masked linear with Xavier's initial weights, batch normalisation, tanh, dropout 0.1 \cr
-   Fusion \tab \code{p}, \code{s}: each top layer projected to 32 units. \verb{alpha = sigmoid(W [p; s] + b)}; \verb{alpha p + (1 - alpha) s} \cr
+   Fusion \tab \code{p}, \code{s}: the tops projected to 32 units. \verb{alpha = sigmoid(W [p; s] + b)}; \verb{alpha p + (1 - alpha) s} \cr
    Training \tab One head; otherwise as \code{\link[=tf_gatenet]{tf_gatenet()}}, with no gate penalty \cr
 }
 }

@@ -44,6 +44,7 @@ and \code{conf_low} to \code{conf_high} holds the middle 95\% of their AUROCs.
 \description{
 Masks the \code{k} most important features, the \code{k} least important, or \code{k} at random, and scores the fit again with no
 retraining. A masked gene is unaltered in every channel, and a masked metabolite is at its training mean.
+Burden and covariates are inputs of their own, and stay as they are.
 }
 \details{
 The AUROC can rise: on another cohort, a feature that the model leans on may point the wrong way. The change in

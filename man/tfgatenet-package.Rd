@@ -6,7 +6,7 @@
 \alias{tfgatenet-package}
 \title{tfgatenet: Neural Networks Whose Units Are Genes, Pathways and Chemical Classes}
 \description{
-Trains biologically informed neural networks on tumour mutations and copy number. Every unit is a named gene, transcription factor or 'Reactome' pathway. Implements 'TF-GateNet', its ablations and 'P-NET' on a 'C++' core that needs no deep-learning runtime, and returns tidy tables and 'ggplot2' figures.
+Trains biologically informed neural networks on tumour mutations and copy number, and on metabolite abundances. Every unit is a named gene, transcription factor, 'Reactome' pathway or chemical class. Implements 'TF-GateNet' and 'Dual-BINN' on a 'C++' core that needs no deep-learning runtime, with readers for 'cBioPortal' and the 'Metabolomics Workbench', baselines, statistics and Shapley values.
 }
 \author{
 \strong{Maintainer}: The tfgatenet authors \email{maintainers@users.noreply.tfgatenet.example} [copyright holder]
