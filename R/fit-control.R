@@ -3,7 +3,7 @@
 #' `NULL` leaves a setting to the model.
 #'
 #' @param epochs The most passes over the training samples.
-#' @param patience Stop after this many epochs without a better validation AUPRC. `Inf` runs every epoch. The best
+#' @param patience Stop after this many epochs without a better validation score. `Inf` runs every epoch. The best
 #'   epoch is kept either way.
 #' @param threads How many seeds train at once; by default, as many as [parallelly::availableCores()] allows. Results
 #'   do not depend on it.

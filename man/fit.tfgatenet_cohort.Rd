@@ -34,7 +34,8 @@ A fit, for \link[=predict.tfgatenet_fit]{predict()}, \code{\link[=assess]{assess
 \description{
 Trains one network for each seed on the cohort's training samples, and keeps the epoch of each that scores best on
 the validation samples. The test samples take no part. The fit predicts with the mean over its seeds. If some seeds
-fail, a warning says why and the fit holds the others.
+fail, a warning says why and the fit holds the others. In the default presets the training and validation samples are
+pooled, and each seed validates on its own fifth of them.
 }
 \section{The split}{
 

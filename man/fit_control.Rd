@@ -17,7 +17,7 @@ fit_control(
 \arguments{
 \item{epochs}{The most passes over the training samples.}
 
-\item{patience}{Stop after this many epochs without a better validation AUPRC. \code{Inf} runs every epoch. The best
+\item{patience}{Stop after this many epochs without a better validation score. \code{Inf} runs every epoch. The best
 epoch is kept either way.}
 
 \item{threads}{How many seeds train at once; by default, as many as \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results

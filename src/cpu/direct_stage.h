@@ -43,7 +43,8 @@ class DirectStage final : public Stage {
       const float* weight = parameters(slots_.head_weight) + k * columns_;
       const auto credit = [&](int row, float multiplier) {
         for_values(row, [&](int column, float value) {
-          const float share = multiplier * weight[column] * value;
+          // Rounded before it is added, so that a value that a reference shares cancels exactly.
+          const auto share = static_cast<float>(static_cast<double>(multiplier) * weight[column] * value);
           if (share != 0) {
             const int feature = column / channel_count;
             units[block_.edges.size() > 0 ? block_.edges.to[feature] : feature] += share;
