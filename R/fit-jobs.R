@@ -130,11 +130,12 @@ wave_is_full <- function(wave, workers) {
 progress_reporter <- function(jobs, env = caller_env()) {
   steps <- 1000
   title <- if (jobs == 1) "Training" else paste("Making", jobs, "fits")
-  bar <- cli::cli_progress_bar(title, total = steps, .envir = env)
+  # An interrupt in the middle of cli's drawing is lost, or breaks the bar's clean-up.
+  bar <- suspendInterrupts(cli::cli_progress_bar(title, total = steps, .envir = env))
   shown <- 0
   function(done) {
     shown <<- max(shown, floor(0.99 * steps * done / jobs))
-    cli::cli_progress_update(id = bar, set = shown)
+    suspendInterrupts(cli::cli_progress_update(id = bar, set = shown))
   }
 }
 

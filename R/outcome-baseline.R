@@ -12,6 +12,10 @@ learn_glmnet <- function(data, settings) {
   # On a sparse matrix glmnet fits Cox's model by a slower method, which often does not converge.
   x <- if (data$kind == "survival") as.matrix(glmnet_matrix(data$x)) else glmnet_matrix(data$x)
   shared <- list(x, y, family = outcome_kinds[[data$kind]]$family, standardize = FALSE)
+  # As the networks do. An older glmnet has only Breslow's rule.
+  if (data$kind == "survival" && "cox.ties" %in% names(formals(glmnet::glmnet))) {
+    shared$cox.ties <- "efron"
+  }
   if (settings$kind == "clinical") {
     step <- length(ridge_path(data, settings))
     path <- rlang::inject(glmnet::glmnet(!!!shared, alpha = 0, lambda = ridge_path(data, settings)))
