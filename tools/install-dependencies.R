@@ -38,6 +38,8 @@ install_from_cran <- function(packages) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
+  # testthat needs fs, which otherwise wants system headers that only root can install.
+  Sys.setenv(USE_BUNDLED_LIBUV = "1")
   cran <- utils::available.packages()
   within_reach <- c(rownames(cran), rownames(utils::installed.packages()))
   # CRAN hides what needs a newer R. Without this check, minutes go into the other dependencies of such a package.
