@@ -1,0 +1,79 @@
+# Usage: Rscript studies/run.R [--check] [--dense=SEEDS] [STUDY...], from the repository's root; see README.md.
+
+source("studies/steps.R")
+
+work <- "build/studies"
+arguments <- commandArgs(trailingOnly = TRUE)
+is_dense <- grepl("^--dense=[0-9]+$", arguments)
+dense_seeds <- seq_len(max(0, as.integer(sub("--dense=", "", arguments[is_dense]))))
+checking <- "--check" %in% arguments
+known <- c("study-tf-gatenet", "study-dual-binn")
+studies <- setdiff(arguments[!is_dense], "--check")
+if (!all(studies %in% known)) {
+  cli::cli_abort("Give {.code --check}, {.code --dense=SEEDS} or {.or {.val {known}}}, not {.val {studies}}.")
+}
+
+# A step's code is in view, and the code of a table or a figure is a click away.
+show_source <- function(x, options) {
+  block <- paste(c("\n\n```r", x, "```\n\n"), collapse = "\n")
+  in_view <- options[["unfold"]] %||% (isTRUE(options[["step"]]) || !is.null(options[["optional"]]))
+  if (in_view) block else paste0("\n\n<details><summary>Code</summary>", block, "</details>\n\n")
+}
+
+`%||%` <- rlang::`%||%`
+
+# Put after a sentence that a change in the numbers could make untrue.
+claim <- function(condition) {
+  if (!isTRUE(all(condition))) {
+    message("REWRITE the sentence that rests on: ", deparse1(substitute(condition)))
+  }
+  ""
+}
+
+# Returns the page and its figures, as paths within `folder`.
+knit_study <- function(study, folder) {
+  env <- new.env()
+  figures <- file.path(paste0(study, "-figures"), "")
+  knitr::render_markdown()
+  knitr::knit_hooks$set(source = show_source)
+  knitr::opts_knit$set(base.dir = normalizePath(folder), root.dir = getwd())
+  knitr::opts_chunk$set(
+    error = FALSE, message = FALSE, warning = NA, comment = "#>", dev = "svglite", fig.path = figures, fig.width = 7,
+    fig.height = 3.5
+  )
+  use_steps(env, file.path(work, "steps", study), dense_seeds)
+  page <- paste0(study, ".Rmd")
+  knitr::knit(file.path("studies", page), file.path(folder, page), envir = env, quiet = TRUE)
+  study_files(study, folder)
+}
+
+study_files <- function(study, folder) {
+  grep(paste0("^", study, "([.]Rmd$|-figures/)"), list.files(folder, recursive = TRUE), value = TRUE)
+}
+
+differing_files <- function(study, fresh) {
+  files <- union(study_files(study, fresh), study_files(study, "vignettes"))
+  same <- tools::md5sum(file.path(fresh, files)) == tools::md5sum(file.path("vignettes", files))
+  files[!same %in% TRUE]
+}
+
+pages <- file.path(work, "pages")
+unlink(pages, recursive = TRUE)
+dir.create(pages, recursive = TRUE)
+differing <- character()
+for (study in if (length(studies) > 0) studies else known) {
+  knit_study(study, pages)
+  differing <- c(differing, differing_files(study, pages))
+  if (!checking) {
+    unlink(file.path("vignettes", study_files(study, "vignettes")))
+    stopifnot(file.copy(list.files(pages, paste0("^", study), full.names = TRUE), "vignettes", recursive = TRUE))
+  }
+}
+
+if (length(differing) == 0) {
+  message("The stored vignettes match this run.")
+} else {
+  heading <- if (checking) paste("These differ between vignettes/ and", pages) else "Updated in vignettes/"
+  message(paste(c(paste0(heading, ":"), differing), collapse = "\n  "))
+}
+quit(status = as.integer(checking && length(differing) > 0))

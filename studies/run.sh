@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs studies/run.R with these arguments, after getting XGBoost if this R lacks it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if ! Rscript -e 'quit(status = !nzchar(system.file(package = "xgboost")))'; then
+  # CRAN's xgboost needs R 4.3, and conda-forge keeps builds for older versions.
+  version=$(Rscript -e 'cat(format(getRversion()[, 1:2]))')
+  bin=$(tools/conda-env.sh xgboost "r-base=$version" 'r-xgboost=*=cpu*')
+  # That package alone: the others of its library would hide this R's own.
+  mkdir -p build/studies/library
+  ln -sfn "$bin/../lib/R/library/xgboost" build/studies/library/xgboost
+  export R_LIBS=${R_LIBS:+$R_LIBS:}$PWD/build/studies/library
+fi
+exec Rscript studies/run.R "$@"
