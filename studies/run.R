@@ -1,6 +1,7 @@
-# Usage: Rscript studies/run.R [--check] [--dense=SEEDS] [STUDY...], from the repository's root; see README.md.
+# Usage: Rscript studies/run.R [--check] [--dense=SEEDS] [STUDY...], from the repository's root; see studies/README.md.
 
 source("studies/steps.R")
+`%||%` <- rlang::`%||%`
 
 work <- "build/studies"
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -20,17 +21,15 @@ show_source <- function(x, options) {
   if (in_view) block else paste0("\n\n<details><summary>Code</summary>", block, "</details>\n\n")
 }
 
-`%||%` <- rlang::`%||%`
-
 # Put after a sentence that a change in the numbers could make untrue.
 claim <- function(condition) {
-  if (!isTRUE(all(condition))) {
-    message("REWRITE the sentence that rests on: ", deparse1(substitute(condition)))
+  if (length(condition) > 0 && isTRUE(all(condition))) {
+    return("")
   }
-  ""
+  warning("Rewrite the sentence that rests on ", deparse1(substitute(condition)), call. = FALSE, immediate. = TRUE)
+  " **(Not so in this run.)**"
 }
 
-# Returns the page and its figures, as paths within `folder`.
 knit_study <- function(study, folder) {
   env <- new.env()
   figures <- file.path(paste0(study, "-figures"), "")
@@ -44,9 +43,9 @@ knit_study <- function(study, folder) {
   use_steps(env, file.path(work, "steps", study), dense_seeds)
   page <- paste0(study, ".Rmd")
   knitr::knit(file.path("studies", page), file.path(folder, page), envir = env, quiet = TRUE)
-  study_files(study, folder)
 }
 
+# The page and its figures, as paths within `folder`.
 study_files <- function(study, folder) {
   grep(paste0("^", study, "([.]Rmd$|-figures/)"), list.files(folder, recursive = TRUE), value = TRUE)
 }

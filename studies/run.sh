@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Runs studies/run.R with these arguments, after getting XGBoost if this R lacks it.
+# Installs what the studies need, and runs studies/run.R with these arguments.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")"
+Rscript ../tools/install-dependencies.R run
+cd ..
 if ! Rscript -e 'quit(status = !nzchar(system.file(package = "xgboost")))'; then
   # CRAN's xgboost needs R 4.3, and conda-forge keeps builds for older versions.
   version=$(Rscript -e 'cat(format(getRversion()[, 1:2]))')
