@@ -40,6 +40,11 @@ knit_study <- function(study, folder) {
     error = FALSE, message = FALSE, warning = NA, comment = "#>", dev = "svglite", fig.path = figures, fig.width = 7,
     fig.height = 3.5
   )
+  # knitr would first draw on a PDF device, which has no Greek letters.
+  knitr::opts_hooks$set(fig.alt = function(chunk) {
+    options(device = function(width, height) svglite::svglite(nullfile(), width, height))
+    chunk
+  })
   use_steps(env, file.path(work, "steps", study), dense_seeds)
   page <- paste0(study, ".Rmd")
   knitr::knit(file.path("studies", page), file.path(folder, page), envir = env, quiet = TRUE)

@@ -13,4 +13,5 @@ if ! Rscript -e 'quit(status = !nzchar(system.file(package = "xgboost")))'; then
   ln -sfn "$bin/../lib/R/library/xgboost" build/studies/library/xgboost
   export R_LIBS=${R_LIBS:+$R_LIBS:}$PWD/build/studies/library
 fi
-exec Rscript studies/run.R "$@"
+# The order of names must not depend on the locale.
+LC_ALL=C.UTF-8 exec Rscript studies/run.R "$@"
