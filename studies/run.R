@@ -30,6 +30,17 @@ claim <- function(condition) {
   " **(Not so in this run.)**"
 }
 
+# svglite repeats a style on every element, and names a font that the reader may lack.
+compact_svg <- function(file) {
+  svg <- gsub('font-family: "[^"]*"', "font-family: sans-serif", readLines(file))
+  found <- regexpr("style='[^']*'", svg)
+  styles <- factor(regmatches(svg, found))
+  regmatches(svg, found) <- sprintf("class='s%d'", styles)
+  rules <- sprintf(".svglite .s%d {%s}", seq_len(nlevels(styles)), gsub("^style=|'", "", levels(styles)))
+  writeLines(append(svg, rules, grep("<style", svg, fixed = TRUE)), file)
+  file
+}
+
 knit_study <- function(study, folder) {
   env <- new.env()
   figures <- file.path(paste0(study, "-figures"), "")
@@ -37,8 +48,8 @@ knit_study <- function(study, folder) {
   knitr::knit_hooks$set(source = show_source)
   knitr::opts_knit$set(base.dir = normalizePath(folder), root.dir = getwd())
   knitr::opts_chunk$set(
-    error = FALSE, message = FALSE, warning = NA, comment = "#>", dev = "svglite", fig.path = figures, fig.width = 7,
-    fig.height = 3.5
+    error = FALSE, message = FALSE, warning = NA, results = "hold", fig.show = "hold", fig.path = figures,
+    fig.width = 7, fig.height = 3.5, dev = "svglite", dev.args = list(fix_text_size = FALSE), fig.process = compact_svg
   )
   # knitr would first draw on a PDF device, which has no Greek letters.
   knitr::opts_hooks$set(fig.alt = function(chunk) {
