@@ -11,7 +11,7 @@ checking <- "--check" %in% arguments
 known <- c("study-tf-gatenet", "study-dual-binn")
 studies <- setdiff(arguments[!is_dense], "--check")
 if (!all(studies %in% known)) {
-  cli::cli_abort("Give {.code --check}, {.code --dense=SEEDS} or {.or {.val {known}}}, not {.val {studies}}.")
+  stop("Give --check, --dense=SEEDS, ", toString(known), " or nothing, not ", toString(setdiff(studies, known)))
 }
 
 # A step's code is in view, and the code of a table or a figure is a click away.
