@@ -8,7 +8,6 @@ set(SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined 
 
 find_package(Threads REQUIRED)
 find_package(GTest REQUIRED)
-find_path(EIGEN_INCLUDE_DIR Eigen/SparseCore PATH_SUFFIXES eigen3 REQUIRED)
 
 add_compile_options(-O2 -g1 -Wall -Wextra -Wpedantic -Werror)
 if(SANITIZE)
@@ -16,10 +15,9 @@ if(SANITIZE)
   add_link_options(-fsanitize=${SANITIZE})
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/core/*.cpp src/cpu/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS src/check/*.cpp src/core/*.cpp src/cpu/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
-target_include_directories(core SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
 target_link_libraries(core PUBLIC Threads::Threads)
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/cpp/*.cpp)

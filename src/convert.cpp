@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include <Eigen/SparseCore>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -11,6 +12,8 @@
 
 namespace tfgatenet {
 namespace {
+
+using SampleRows = Eigen::SparseMatrix<float, Eigen::RowMajor>;
 
 template <class T>
 T field(const Rcpp::List& list, const char* name) {
@@ -94,11 +97,25 @@ Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph) {
   const std::vector<int> feature = as_indices(field<SEXP>(inputs, "feature"));
   const std::vector<int> channel = as_indices(field<SEXP>(inputs, "channel"));
   const auto value = field<std::vector<float>>(inputs, "value");
-  std::vector<Measurement> measurements(value.size());
+  const int samples = std::max(field<int>(inputs, "samples"), 0);
+  const int features = graph.features();
+  std::vector<Eigen::Triplet<float>> triplets(value.size());
   for (std::size_t i = 0; i < value.size(); ++i) {
-    measurements[i] = {sample.at(i), feature.at(i), channel.at(i), value[i]};
+    check_measurement({sample.at(i), feature.at(i), channel.at(i), value[i]}, samples, features, graph.channels);
+    triplets[i] = {sample[i], feature[i] * graph.channels + channel[i], value[i]};
   }
-  return {field<int>(inputs, "samples"), graph.features(), graph.channels, measurements};
+  // This orders them, and sums those of one place.
+  SampleRows rows(samples, features * graph.channels);
+  rows.setFromTriplets(triplets.begin(), triplets.end());
+  triplets = std::vector<Eigen::Triplet<float>>();
+  std::vector<Measurement> measurements;
+  measurements.reserve(rows.nonZeros());
+  for (int row = 0; row < samples; ++row) {
+    for (SampleRows::InnerIterator it(rows, row); it; ++it) {
+      measurements.push_back({row, it.index() / graph.channels, it.index() % graph.channels, it.value()});
+    }
+  }
+  return {samples, features, graph.channels, measurements};
 }
 
 TrainingSettings as_settings(const Rcpp::List& settings) {

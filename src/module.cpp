@@ -23,10 +23,10 @@ using namespace tfgatenet;
 
 namespace {
 
-EngineFactory engine_named(const std::string& instruction_set) {
-  for (const CpuEngine& engine : cpu_engines()) {
-    if (engine.instruction_set == instruction_set) {
-      return engine.make;
+Backend engine_named(const std::string& instruction_set) {
+  for (const Backend& backend : cpu_backends()) {
+    if (backend.name == instruction_set) {
+      return backend;
     }
   }
   throw std::invalid_argument("This processor does not have the instruction set '" + instruction_set + "'.");
@@ -76,7 +76,7 @@ class RNetwork {
     const int outputs = problem->network.graph().outputs;
     Rcpp::NumericMatrix result(problem->inputs.samples() * outputs, replicates.size());
     double* columns = result.begin();
-    const EngineFactory make_engine = engine_named(instruction_set);
+    const EngineFactory make_engine = engine_named(instruction_set).make_engine;
     run_jobs(replicates.size(), threads, [&](int i, const StopFlag& stop) {
       const std::unique_ptr<Engine> engine = make_engine(*problem);
       engine->set_parameters(parameters[i]);
@@ -92,7 +92,7 @@ class RNetwork {
   // The activations, or else the gates, of block number `from_one` in one replicate: samples by units.
   Rcpp::NumericMatrix unit_values(const Rcpp::List& replicate, int from_one, bool gates,
                                   const std::string& instruction_set) {
-    const std::unique_ptr<Engine> engine = engine_named(instruction_set)(*problem);
+    const std::unique_ptr<Engine> engine = engine_named(instruction_set).make_engine(*problem);
     engine->set_parameters(as_parameters(replicate, problem->network));
     std::vector<float> values;
     run_jobs(1, 1, [&](int /*index*/, const StopFlag& stop) {
@@ -125,7 +125,7 @@ class RPropagator {
  public:
   RPropagator(const RNetwork& network, SEXP rows, SEXP references, bool with_edges, const std::string& instruction_set,
               int output)
-      : propagator_(network.problem, engine_named(instruction_set), as_indices(rows),
+      : propagator_(network.problem, engine_named(instruction_set).make_engine, as_indices(rows),
                     {{network.problem->network.graph(), with_edges}, as_indices(references), network.readout(output)}) {
   }
 
@@ -238,8 +238,8 @@ RCPP_MODULE(core) {
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> instruction_sets() {
   std::vector<std::string> names;
-  for (const CpuEngine& engine : cpu_engines()) {
-    names.push_back(engine.instruction_set);
+  for (const Backend& engine : cpu_backends()) {
+    names.push_back(engine.name);
   }
   return names;
 }

@@ -2,7 +2,7 @@
 # Usage: tools/test-core.sh [SANITIZERS]. Builds and runs the C++ tests.
 set -euo pipefail
 folder=build/core${1:+-${1//,/-}}
-if ! tools/configure-core.sh "$folder" "${1:-}"; then
+if ! cmake -S . -B "$folder" -DSANITIZE="${1:-}" --log-level=WARNING >/dev/null; then
   echo "SKIPPED: the C++ tests, which need CMake and GoogleTest"
   [ -z "${TFGATENET_NO_SKIP:-}" ]
   exit

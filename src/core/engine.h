@@ -39,6 +39,9 @@ class Engine {
   // The gradient of the loss plus the gate penalty, by which engines are checked against each other.
   virtual std::vector<float> gradient(const Batch& batch, const Loss& loss) = 0;
 
+  // One Adam step along a given gradient, likewise.
+  virtual void step(const std::vector<float>& gradient, float rate) = 0;
+
   // With no dropout. A sample's logits do not depend on the other rows.
   virtual HeadValues logits(const std::vector<int>& rows, const StopFlag& stop) = 0;
 

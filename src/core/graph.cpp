@@ -115,6 +115,24 @@ int Graph::features() const {
   return count;
 }
 
+int Graph::first_logit(int block) const {
+  const auto has_head = [](const Block& earlier) { return earlier.has_head(); };
+  return summed ? 0 : static_cast<int>(std::count_if(blocks.begin(), blocks.begin() + block, has_head));
+}
+
+int Graph::units_read(int block) const {
+  int count = 0;
+  for (const Block& reader : blocks) {
+    const bool reads = std::find(reader.inputs.begin(), reader.inputs.end(), block) != reader.inputs.end();
+    if (reads && reader.kind != BlockKind::masked) {
+      count = blocks[block].width;
+    } else if (reads && reader.edges.size() > 0) {
+      count = std::max(count, reader.edges.from.back() + 1);
+    }
+  }
+  return count;
+}
+
 void validate(const Graph& graph) {
   if (graph.outputs < 1 || (graph.outputs > 1 && !graph.summed)) {
     throw std::invalid_argument("The graph needs one output, or summed heads for several.");
@@ -127,6 +145,9 @@ void validate(const Graph& graph) {
   }
   for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
     validate_block(graph, index);
+  }
+  if (graph.features() > INT_MAX / graph.channels) {
+    throw std::invalid_argument("The graph has more than 2^31 inputs.");
   }
 }
 

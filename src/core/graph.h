@@ -75,6 +75,12 @@ struct Graph {
   // The share of each logit in the loss.
   std::vector<float> head_weights() const;
   int features() const;
+
+  // Where the head of a block stands among the logits.
+  int first_logit(int block) const;
+
+  // One past the last unit of a block that another reads. Graphs list the genes with no pathway last.
+  int units_read(int block) const;
 };
 
 // Throws std::invalid_argument unless every engine can run the graph.

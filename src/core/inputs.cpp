@@ -1,55 +1,47 @@
 #include "core/inputs.h"
 
-#include <Eigen/SparseCore>
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <stdexcept>
 
 namespace tfgatenet {
-namespace {
 
-using SampleRows = Eigen::SparseMatrix<float, Eigen::RowMajor>;
-
-SampleRows sorted_rows(int samples, int features, int channels, const std::vector<Measurement>& measurements) {
-  if (samples < 1 || features < 1 || channels < 1 || features > INT_MAX / channels || measurements.size() > INT_MAX) {
-    throw std::invalid_argument("The inputs are empty, or hold more than 2^31 values.");
+void check_measurement(const Measurement& m, int samples, int features, int channels) {
+  if (m.sample < 0 || m.sample >= samples || m.feature < 0 || m.feature >= features || m.channel < 0 ||
+      m.channel >= channels) {
+    throw std::invalid_argument("An input lies outside the samples, features or channels.");
   }
-  std::vector<Eigen::Triplet<float>> triplets;
-  triplets.reserve(measurements.size());
-  for (const Measurement& m : measurements) {
-    if (m.sample < 0 || m.sample >= samples || m.feature < 0 || m.feature >= features || m.channel < 0 ||
-        m.channel >= channels) {
-      throw std::invalid_argument("An input lies outside the samples, features or channels.");
-    }
-    if (!std::isfinite(m.value)) {
-      throw std::invalid_argument("An input is not finite as a 32-bit number.");
-    }
-    triplets.emplace_back(m.sample, m.feature * channels + m.channel, m.value);
+  if (!std::isfinite(m.value)) {
+    throw std::invalid_argument("An input is not finite as a 32-bit number.");
   }
-  SampleRows rows(samples, features * channels);
-  rows.setFromTriplets(triplets.begin(), triplets.end());
-  return rows;
 }
-
-}  // namespace
 
 Inputs::Inputs(int samples, int features, int channels, const std::vector<Measurement>& measurements)
     : features_(features), channels_(channels) {
-  const SampleRows rows = sorted_rows(samples, features, channels, measurements);
-  entries_.reserve(rows.nonZeros());
+  if (samples < 1 || measurements.size() > INT_MAX) {
+    throw std::invalid_argument("The inputs are empty, or hold more than 2^31 values.");
+  }
+  entries_.reserve(measurements.size());
+  auto m = measurements.begin();
   for (int row = 0; row < samples; ++row) {
-    int cell = -1;
-    for (SampleRows::InnerIterator it(rows, row); it; ++it) {
-      const int feature = it.index() / channels;
-      if (cell < 0 || feature != cell_feature_.back()) {
-        cell_feature_.push_back(feature);
+    for (int cell = -1, column = -1; m != measurements.end() && m->sample == row; ++m) {
+      check_measurement(*m, samples, features, channels);
+      if (m->feature * channels + m->channel <= column) {
+        break;
+      }
+      column = m->feature * channels + m->channel;
+      if (cell < 0 || m->feature != cell_feature_.back()) {
+        cell_feature_.push_back(m->feature);
         ++cell;
       }
-      entries_.push_back({cell, it.index(), it.value()});
+      entries_.push_back({cell, column, m->value});
     }
     cell_start_.push_back(static_cast<int>(cell_feature_.size()));
     entry_start_.push_back(static_cast<int>(entries_.size()));
+  }
+  if (m != measurements.end()) {
+    throw std::invalid_argument("An input is out of order, or lies outside the samples.");
   }
 }
 

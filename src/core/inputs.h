@@ -12,6 +12,9 @@ struct Measurement {
   float value = 0;
 };
 
+// Throws unless the measurement is finite, and lies within inputs of this shape.
+void check_measurement(const Measurement& measurement, int samples, int features, int channels);
+
 // Samples by features by channels, sparse. A cell is a sample's feature that has a value in some channel.
 class Inputs {
  public:
@@ -33,7 +36,7 @@ class Inputs {
     const Entry* end;
   };
 
-  // Measurements of one cell and channel are summed. Throws unless all are in range and finite.
+  // Throws unless the measurements are in range, finite, and strictly ordered by sample, feature and channel.
   Inputs(int samples, int features, int channels, const std::vector<Measurement>& measurements);
 
   int samples() const { return static_cast<int>(cell_start_.size()) - 1; }

@@ -31,10 +31,21 @@ class HeadValues {
   std::vector<float> values_;
 };
 
+enum class LossKind { binary, multiclass, squared, cox };
+
+// What a loss knows of one input row, for an engine that works the loss out on its own device.
+struct Outcome {
+  double target = 0;  // The label, value or time.
+  float weight = 1;   // Of its class; for Cox, 1 for an event and 0 for a censored time.
+};
+
 // All that training knows of the outcome. `rows` gives the input row of each sample of `logits`.
 class Loss {
  public:
   virtual ~Loss() = default;
+
+  virtual LossKind kind() const = 0;
+  virtual Outcome outcome(int row) const = 0;
 
   // The mean loss of a sample, and its gradient.
   virtual double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const = 0;
@@ -50,6 +61,8 @@ class BinaryLoss final : public Loss {
   BinaryLoss(std::vector<int> labels, const std::vector<int>& train, std::vector<float> head_weights,
              bool balanced = true);
 
+  LossKind kind() const override { return LossKind::binary; }
+  Outcome outcome(int row) const override { return labels_[row] == 1 ? Outcome{1, positive_weight_} : Outcome{}; }
   double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const override;
   double score(const int* rows, const HeadValues& logits) const override;
 

@@ -14,6 +14,8 @@ class MulticlassLoss final : public Loss {
  public:
   MulticlassLoss(std::vector<int> labels, int classes);
 
+  LossKind kind() const override { return LossKind::multiclass; }
+  Outcome outcome(int row) const override { return {static_cast<double>(labels_[row])}; }
   double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const override;
 
  private:
@@ -25,6 +27,8 @@ class SquaredLoss final : public Loss {
  public:
   explicit SquaredLoss(std::vector<double> targets) : targets_(std::move(targets)) {}
 
+  LossKind kind() const override { return LossKind::squared; }
+  Outcome outcome(int row) const override { return {targets_[row]}; }
   double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const override;
 
  private:
@@ -36,6 +40,8 @@ class CoxLoss final : public Loss {
  public:
   CoxLoss(std::vector<double> times, std::vector<int> events);
 
+  LossKind kind() const override { return LossKind::cox; }
+  Outcome outcome(int row) const override { return {times_[row], static_cast<float>(events_[row])}; }
   double evaluate(const int* rows, const HeadValues& logits, HeadValues& gradient) const override;
 
  private:

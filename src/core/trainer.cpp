@@ -1,6 +1,8 @@
 #include "core/trainer.h"
 
+#include <algorithm>
 #include <cmath>
+#include <new>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -8,92 +10,144 @@
 #include "core/tempering.h"
 
 namespace tfgatenet {
-namespace {
 
-// A moving average of the weights at the ends of the epochs. With a `memory` of 0 it copies nothing.
-class WeightAverage {
- public:
-  explicit WeightAverage(float memory) : memory_(memory) {}
-
-  // Takes in the engine's weights, and predicts with the average.
-  HeadValues logits(Engine& engine, const std::vector<int>& rows, const StopFlag& stop) {
-    if (memory_ == 0) {
-      return engine.logits(rows, stop);
-    }
-    const std::vector<float> newest = engine.parameters();
-    const float memory = average_.empty() ? 0 : memory_;
-    average_.resize(newest.size());
-    for (std::size_t i = 0; i < newest.size(); ++i) {
-      average_[i] = memory * average_[i] + (1 - memory) * newest[i];
-    }
-    engine.set_parameters(average_);
-    HeadValues result = engine.logits(rows, stop);
-    engine.set_parameters(newest);
-    return result;
-  }
-
-  std::vector<float> parameters(const Engine& engine) const { return memory_ == 0 ? engine.parameters() : average_; }
-
- private:
-  float memory_;
-  std::vector<float> average_;
+struct Trainer::Member {
+  int index;
+  Schedule schedule;
+  HeadValues best_logits;
 };
 
-}  // namespace
-
-Trainer::Trainer(std::vector<Replicate> replicates, EngineFactory make_engine, int threads)
+Trainer::Trainer(std::vector<Replicate> replicates, Backend backend, int threads)
     : replicates_(std::move(replicates)),
-      make_engine_(std::move(make_engine)),
-      results_(replicates_.size()),
-      progress_(replicates_.size()),
-      workers_(static_cast<int>(replicates_.size()), threads,
-               [this](int index, const StopFlag& stop) { train(index, stop); }) {}
+      backend_(std::move(backend)),
+      groups_(form_groups(replicates_, backend_.group_size)),
+      states_(replicates_.size()),
+      workers_(static_cast<int>(groups_.size()), backend_.on_gpu ? 1 : threads,
+               [this](int group, const StopFlag& stop) { train_in_chunks(groups_[group], stop); }) {}
 
-void Trainer::train(int index, const StopFlag& stop) {
-  const Replicate& replicate = replicates_[index];
-  const Loss& loss = *replicate.loss;
-  const std::vector<int>& validation = replicate.validation;
-  if (!replicate.problem->inputs.has_rows(replicate.train) || !replicate.problem->inputs.has_rows(validation)) {
-    throw std::invalid_argument("Training and validation each need rows of the inputs.");
+// When the device is full, those that have not ended start again, half of them at a time.
+void Trainer::train_in_chunks(std::vector<int> indices, const StopFlag& stop) {
+  std::string error;
+  bool full = false;
+  try {
+    train_together(indices, stop);
+    return;
+  } catch (const std::bad_alloc&) {
+    error = backend_.on_gpu ? "Out of GPU memory." : "Out of memory.";
+    full = true;
+  } catch (const std::exception& failure) {
+    error = failure.what();
   }
+  indices.erase(std::remove_if(indices.begin(), indices.end(), [this](int i) { return !is_open(i); }), indices.end());
+  if (full && indices.size() > 1) {
+    const auto middle = indices.begin() + indices.size() / 2;
+    train_in_chunks({indices.begin(), middle}, stop);
+    train_in_chunks({middle, indices.end()}, stop);
+    return;
+  }
+  for (const int index : indices) {
+    states_[index].error = error;
+  }
+}
 
-  const std::unique_ptr<Engine> engine = make_engine_(*replicate.problem);
-  engine->set_parameters(replicate.problem->network.initial_parameters(replicate.seed));
-  Schedule schedule(replicate.settings, replicate.train, replicate.seed);
-  const std::vector<float> heads = replicate.problem->network.graph().head_weights();
-  const double per_head = 1 / std::accumulate(heads.begin(), heads.end(), 0.0);
-  Trained& result = results_[index];
-  WeightAverage average(replicate.settings.averaging);
-  HeadValues unused_gradient;
-  while (!schedule.finished()) {
-    const double train_loss = engine->train(schedule.plan_epoch(), loss, stop);
-    const HeadValues logits = average.logits(*engine, validation, stop);
+std::vector<Trainer::Member> Trainer::enrol(const std::vector<int>& indices) {
+  std::vector<Member> members;
+  for (const int index : indices) {
+    const Replicate& replicate = replicates_[index];
+    const Inputs& inputs = replicate.problem->inputs;
+    try {
+      if (!inputs.has_rows(replicate.train) || !inputs.has_rows(replicate.validation)) {
+        throw std::invalid_argument("Training and validation each need rows of the inputs.");
+      }
+      members.push_back({index, {replicate.settings, replicate.train, replicate.seed}, {}});
+    } catch (const std::invalid_argument& failure) {
+      states_[index].error = failure.what();
+    }
+  }
+  return members;
+}
+
+void Trainer::train_together(const std::vector<int>& indices, const StopFlag& stop) {
+  std::vector<Member> members = enrol(indices);
+  std::vector<const Replicate*> replicates(members.size());
+  std::transform(members.begin(), members.end(), replicates.begin(),
+                 [this](const Member& member) { return &replicates_[member.index]; });
+  const std::unique_ptr<Group> group = members.empty() || stop ? nullptr : backend_.make_group(replicates);
+  while (group) {
+    std::vector<const EpochPlan*> plans(members.size());
+    std::transform(members.begin(), members.end(), plans.begin(), [](Member& it) { return &it.schedule.plan_epoch(); });
+    const std::vector<double> losses = group->train(plans, stop);
+    std::vector<HeadValues> logits = group->validate(stop);
     if (stop) {
       return;
     }
-    const double validation_loss = loss.evaluate(validation.data(), logits, unused_gradient);
-    const double score = std::isfinite(validation_loss) ? loss.score(validation.data(), logits) : 0;
-    if (schedule.record(train_loss * per_head, validation_loss * per_head, score)) {
-      result.parameters = average.parameters(*engine);
+    std::vector<int> improved;
+    for (int m = 0; m < static_cast<int>(members.size()); ++m) {
+      if (record(members[m], losses[m], std::move(logits[m]))) {
+        improved.push_back(m);
+      }
     }
-    progress_[index].least_remaining = schedule.least_remaining();
-    ++progress_[index].done;
+    if (!improved.empty()) {
+      group->keep(improved);
+    }
+    std::vector<int> going_on;
+    std::vector<Member> left;
+    for (int m = 0; m < static_cast<int>(members.size()); ++m) {
+      if (is_open(members[m].index) && members[m].schedule.finished()) {
+        finish(members[m], group->kept(m));
+      } else if (is_open(members[m].index)) {
+        going_on.push_back(m);
+        left.push_back(std::move(members[m]));
+      }
+    }
+    if (left.empty()) {
+      return;
+    }
+    if (left.size() < members.size()) {
+      group->retain(going_on);
+    }
+    members = std::move(left);
   }
+}
+
+// Returns whether the epoch is the member's best so far.
+bool Trainer::record(Member& member, double train_loss, HeadValues logits) {
+  const Replicate& replicate = replicates_[member.index];
+  State& state = states_[member.index];
+  const std::vector<float> heads = replicate.problem->network.graph().head_weights();
+  const double per_head = 1 / std::accumulate(heads.begin(), heads.end(), 0.0);
+  HeadValues unused_gradient;
+  const double loss = replicate.loss->evaluate(replicate.validation.data(), logits, unused_gradient);
+  const double score = std::isfinite(loss) ? replicate.loss->score(replicate.validation.data(), logits) : 0;
+  bool best = false;
+  try {
+    best = member.schedule.record(train_loss * per_head, loss * per_head, score);
+  } catch (const std::runtime_error& divergence) {
+    state.error = divergence.what();
+  }
+  if (best) {
+    member.best_logits = std::move(logits);
+  }
+  state.least_remaining = member.schedule.least_remaining();
+  state.done = static_cast<int>(member.schedule.history().size());
+  return best;
+}
+
+void Trainer::finish(const Member& member, std::vector<float> parameters) {
+  const Replicate& replicate = replicates_[member.index];
   if (replicate.settings.tempered) {
-    engine->set_parameters(result.parameters);
-    const float factor = best_logit_scale(loss, validation, engine->logits(validation, stop));
-    scale_heads(replicate.problem->network, factor, result.parameters);
+    const float factor = best_logit_scale(*replicate.loss, replicate.validation, member.best_logits);
+    scale_heads(replicate.problem->network, factor, parameters);
   }
-  result.best_epoch = schedule.best_epoch();
-  result.history = schedule.history();
-  progress_[index].succeeded = true;
+  states_[member.index].result = {std::move(parameters), member.schedule.best_epoch(), member.schedule.history()};
+  states_[member.index].succeeded = true;
 }
 
 double Trainer::progress() const {
   double done = 0;
   double expected = 0;
   int started = 0;
-  for (const Progress& replicate : progress_) {
+  for (const State& replicate : states_) {
     const int epochs = replicate.done;
     if (epochs > 0) {
       done += epochs;
@@ -102,7 +156,7 @@ double Trainer::progress() const {
     }
   }
   // Replicates that have not started are taken to last as long as those that have.
-  return started == 0 ? 0 : done / expected * started / static_cast<double>(progress_.size());
+  return started == 0 ? 0 : done / expected * started / static_cast<double>(states_.size());
 }
 
 }  // namespace tfgatenet

@@ -1,27 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "core/engine.h"
-#include "core/loss.h"
-#include "core/schedule.h"
+#include "core/group.h"
 #include "core/workers.h"
 
 namespace tfgatenet {
-
-// The unit of work. Seeds, folds and permutations are all lists of these. Its result depends on nothing else.
-struct Replicate {
-  std::shared_ptr<const Problem> problem;
-  std::shared_ptr<const Loss> loss;
-  std::vector<int> train;
-  std::vector<int> validation;
-  std::uint64_t seed = 0;
-  TrainingSettings settings;
-};
 
 struct Trained {
   std::vector<float> parameters;  // Of the best epoch.
@@ -32,7 +18,7 @@ struct Trained {
 // Trains replicates in the background from the moment that it is made. Destroying it stops them.
 class Trainer {
  public:
-  Trainer(std::vector<Replicate> replicates, EngineFactory make_engine, int threads);
+  Trainer(std::vector<Replicate> replicates, Backend backend, int threads);
 
   bool wait(double seconds) { return workers_.wait(seconds); }
 
@@ -40,25 +26,34 @@ class Trainer {
   double progress() const;
 
   // Whether the replicate has its result, which may be read while others still train.
-  bool succeeded(int index) const { return progress_[index].succeeded; }
+  bool succeeded(int index) const { return states_[index].succeeded; }
 
   // Once wait() is true: why the replicate failed, or "" and its result.
-  const std::string& error(int index) const { return workers_.error(index); }
-  const Trained& result(int index) const { return results_[index]; }
+  const std::string& error(int index) const { return states_[index].error; }
+  const Trained& result(int index) const { return states_[index].result; }
 
  private:
-  struct Progress {
+  struct State {
     std::atomic<int> done{0};
     std::atomic<int> least_remaining{0};
     std::atomic<bool> succeeded{false};
+    std::string error;
+    Trained result;
   };
 
-  void train(int index, const StopFlag& stop);
+  struct Member;
+
+  void train_in_chunks(std::vector<int> indices, const StopFlag& stop);
+  void train_together(const std::vector<int>& indices, const StopFlag& stop);
+  std::vector<Member> enrol(const std::vector<int>& indices);
+  bool record(Member& member, double train_loss, HeadValues logits);
+  void finish(const Member& member, std::vector<float> parameters);
+  bool is_open(int index) const { return !states_[index].succeeded && states_[index].error.empty(); }
 
   std::vector<Replicate> replicates_;
-  EngineFactory make_engine_;
-  std::vector<Trained> results_;
-  std::vector<Progress> progress_;
+  Backend backend_;
+  std::vector<std::vector<int>> groups_;
+  std::vector<State> states_;
   Workers workers_;  // Last, so that its threads end before the rest is destroyed.
 };
 

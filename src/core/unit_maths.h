@@ -3,14 +3,34 @@
 // The maths of one unit, forward and backward, for any number type T: a CPU engine's tile of samples, or one float.
 // T supplies arithmetic, clamp(), square_root(), where_positive() and power_of_two().
 
+#include <cmath>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "core/graph.h"
 #include "core/random.h"
 
+#ifdef __CUDACC__
+#define TFGATENET_INLINE __host__ __device__ __forceinline__
+#else
 #define TFGATENET_INLINE inline __attribute__((always_inline))
+#endif
 
 namespace tfgatenet::unit {
+
+// What T supplies, for one float. A NaN stays a NaN in clamp(), so that it reaches the loss.
+TFGATENET_INLINE float clamp(float x, float limit) { return x > limit ? limit : (x < -limit ? -limit : x); }
+TFGATENET_INLINE float square_root(float x) { return sqrtf(x); }
+TFGATENET_INLINE float where_positive(float test, float x) { return test > 0 ? x : 0; }
+
+TFGATENET_INLINE float power_of_two(float rounded) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &rounded, sizeof bits);
+  bits <<= 23U;
+  memcpy(&rounded, &bits, sizeof bits);
+  return rounded;
+}
 
 // Adding this rounds a small float to an integer n, and leaves n + 127 in its low bits, where power_of_two() finds it.
 constexpr float kRounder = 0x1.8p23F + 127;
@@ -49,6 +69,21 @@ TFGATENET_INLINE T activate(const T& x) {
     return where_positive(x, x);
   } else {
     return x;
+  }
+}
+
+// Calls `use` with the activation as a compile-time constant.
+template <class Use>
+TFGATENET_INLINE void with_activation(Activation kind, const Use& use) {
+  switch (kind) {
+    case Activation::identity:
+      return use(std::integral_constant<Activation, Activation::identity>());
+    case Activation::tanh:
+      return use(std::integral_constant<Activation, Activation::tanh>());
+    case Activation::relu:
+      return use(std::integral_constant<Activation, Activation::relu>());
+    case Activation::sigmoid:
+      return use(std::integral_constant<Activation, Activation::sigmoid>());
   }
 }
 
@@ -111,7 +146,17 @@ constexpr float kAdamFirstDecay = 0.9F;
 constexpr float kAdamSecondDecay = 0.999F;
 constexpr float kAdamEpsilon = 1e-8F;
 
-// `rate` and `epsilon` have this step's bias corrections folded in. The decay is L2, added to the gradient.
+// The constants of a step, with its bias corrections folded in.
+struct AdamStep {
+  float rate = 0;
+  float epsilon = 1;
+  float pull = 0;  // Of an L1 penalty of 1.
+};
+
+// Steps count from 1.
+AdamStep adam_step(float rate, int step);
+
+// `rate` and `epsilon` come from an AdamStep. The decay is L2, added to the gradient.
 template <class T>
 TFGATENET_INLINE void adam(T& value, T& first, T& second, const T& gradient, float decay, float rate, float epsilon) {
   const T g = value * decay + gradient;
@@ -120,6 +165,27 @@ TFGATENET_INLINE void adam(T& value, T& first, T& second, const T& gradient, flo
   first = mean;
   second = square;
   value = value - mean / (square_root(square) + epsilon) * rate;
+}
+
+// A factored weight and its two factors. Only the optimiser knows of them, so every other pass is unchanged.
+template <class T>
+struct Factors {
+  T& product;
+  T& factor;
+  T& first;
+  T& second;
+  T& strength;
+  T& strength_first;
+  T& strength_second;
+};
+
+template <class T>
+TFGATENET_INLINE void adam(const Factors<T>& of, const T& gradient, float decay, float rate, float epsilon) {
+  const T at_factor = gradient * of.strength;
+  const T at_strength = gradient * of.factor;
+  adam(of.factor, of.first, of.second, at_factor, decay, rate, epsilon);
+  adam(of.strength, of.strength_first, of.strength_second, at_strength, 0.0F, rate, epsilon);
+  of.product = of.factor * of.strength;
 }
 
 // The step of an L1 penalty, after adam(): it pulls a value towards 0 by `pull` at Adam's scale, and never past it.
@@ -134,6 +200,9 @@ class Dropout {
  public:
   // The probability of keeping a unit is `keep` / 65536.
   TFGATENET_INLINE Dropout(std::uint64_t key, std::uint32_t keep) : keep_(keep) {
+    while (first_digit_ < kDigits && ((keep >> first_digit_) & 1U) == 0) {
+      ++first_digit_;
+    }
     for (int digit = 0; digit < kDigits; ++digit) {
       salts_[digit] = static_cast<std::uint32_t>(derive(key, digit));
     }
@@ -145,7 +214,7 @@ class Dropout {
     const W spread = index * 0x9E3779B1U;
     W bits = index & 0U;
     // Folding in fair bits by OR or AND, along the binary digits of the probability, yields just that probability.
-    for (int digit = __builtin_ctz(keep_); digit < kDigits; ++digit) {
+    for (int digit = first_digit_; digit < kDigits; ++digit) {
       W fair = (spread ^ (spread >> 16U) ^ salts_[digit]) * 0x85EBCA6BU;
       fair = (fair ^ (fair >> 13U)) * 0xC2B2AE35U;
       fair = fair ^ (fair >> 16U);
@@ -158,6 +227,7 @@ class Dropout {
   static constexpr int kDigits = 16;
 
   std::uint32_t keep_;
+  int first_digit_ = 0;
   std::uint32_t salts_[kDigits] = {};
 };
 

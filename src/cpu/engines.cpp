@@ -2,18 +2,18 @@
 
 namespace tfgatenet {
 
-std::vector<CpuEngine> cpu_engines() {
-  std::vector<CpuEngine> engines;
+std::vector<Backend> cpu_backends() {
+  std::vector<Backend> backends;
 #ifdef TFGATENET_WIDE_VECTORS
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
-    engines.push_back({"avx512", avx512::make_engine});
+    backends.push_back(one_at_a_time("avx512", avx512::make_engine));
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    engines.push_back({"avx2", avx2::make_engine});
+    backends.push_back(one_at_a_time("avx2", avx2::make_engine));
   }
 #endif
-  engines.push_back({"baseline", baseline::make_engine});
-  return engines;
+  backends.push_back(one_at_a_time("baseline", baseline::make_engine));
+  return backends;
 }
 
 }  // namespace tfgatenet

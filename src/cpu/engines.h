@@ -1,10 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
-#include "core/engine.h"
+#include "core/group.h"
 
 // MinGW does not align the stack for AVX, so Windows keeps to 128-bit vectors.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -24,12 +23,7 @@ namespace avx512 {
 std::unique_ptr<Engine> make_engine(const Problem& problem);
 }
 
-struct CpuEngine {
-  std::string instruction_set;
-  EngineFactory make;
-};
-
-// Those that this processor can run, the fastest first.
-std::vector<CpuEngine> cpu_engines();
+// Those that this processor can run, named by instruction set, the fastest first.
+std::vector<Backend> cpu_backends();
 
 }  // namespace tfgatenet

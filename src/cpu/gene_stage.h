@@ -13,7 +13,7 @@ class GeneStage : public Stage {
       : Stage(workspace, index),
         inputs_(workspace.problem.inputs),
         targets_(group_edges(block_.edges.from, block_.edges.to, block_.width)),
-        stored_(genes_read(index)),
+        stored_(graph().units_read(index)),
         tf_inputs_(inputs_.only(which_are_tfs())),
         regulator_count_(block_.width),
         unaltered_(block_.width),
@@ -86,19 +86,6 @@ class GeneStage : public Stage {
       is_tf[tf] = true;
     }
     return is_tf;
-  }
-
-  // One past the last gene that another block reads. Graphs list the genes with no pathway last.
-  int genes_read(int index) const {
-    int count = 0;
-    for (const Block& reader : graph().blocks) {
-      if (reader.inputs == std::vector<int>{index} && reader.kind == BlockKind::dense) {
-        count = block_.width;
-      } else if (reader.inputs == std::vector<int>{index} && reader.edges.size() > 0) {
-        count = std::max(count, reader.edges.from.back() + 1);
-      }
-    }
-    return count;
   }
 
   // Returns the head's logit for a sample with no alteration.

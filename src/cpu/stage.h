@@ -48,12 +48,8 @@ class Stage {
       : workspace_(workspace),
         block_(workspace.problem.network.graph().blocks[index]),
         slots_(workspace.problem.network.slots(index)),
-        index_(index) {
-    const std::vector<Block>& blocks = workspace.problem.network.graph().blocks;
-    for (int earlier = 0; earlier < index; ++earlier) {
-      head_ += blocks[earlier].has_head() && !graph().summed ? 1 : 0;
-    }
-  }
+        index_(index),
+        head_(graph().first_logit(index)) {}
   virtual ~Stage() = default;
 
   virtual void forward() = 0;
@@ -171,7 +167,7 @@ class Stage {
   };
 
   int index_;
-  int head_ = 0;
+  int head_;
   const Stage* twin_ = nullptr;
   std::vector<const Stage*> inputs_;
   std::vector<Reader> readers_;

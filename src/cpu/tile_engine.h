@@ -41,6 +41,11 @@ class TileEngine final : public Engine {
     return result;
   }
 
+  void step(const std::vector<float>& gradient, float rate) override {
+    std::copy_n(gradient.begin(), std::min(gradient.size(), network_.size()), workspace_.gradient.data());
+    step(rate);
+  }
+
   HeadValues logits(const std::vector<int>& rows, const StopFlag& stop) override {
     const int count = static_cast<int>(rows.size());
     HeadValues result;
@@ -102,20 +107,19 @@ class TileEngine final : public Engine {
     first_moment_.grow_to(network_.size());
     second_moment_.grow_to(network_.size());
     ++steps_;
-    const double second_correction = std::sqrt(1 - std::pow(unit::kAdamSecondDecay, steps_));
-    const auto corrected = static_cast<float>(rate * second_correction / (1 - std::pow(unit::kAdamFirstDecay, steps_)));
-    const auto epsilon = static_cast<float>(unit::kAdamEpsilon * second_correction);
+    const unit::AdamStep constants = unit::adam_step(rate, steps_);
+    const float epsilon = constants.epsilon;
     Tile* values = workspace_.parameters.tiles();
     Tile* gradient = workspace_.gradient.tiles();
     Tile* first = first_moment_.tiles();
     Tile* second = second_moment_.tiles();
     for (const Tensor& tensor : network_.tensors()) {
       const float decay = tensor.decay;
-      const float paced = corrected * tensor.pace;
-      const auto pull = static_cast<float>(rate * tensor.pace * tensor.sparsity * second_correction);
+      const float paced = constants.rate * tensor.pace;
+      const float pull = constants.pull * tensor.pace * tensor.sparsity;
       const std::size_t end = tensor.trained ? tiles_for(tensor.offset + tensor.size) : 0;
       if (tensor.factored) {
-        step_factors(tensor, corrected, epsilon);
+        step_factors(tensor, constants.rate, epsilon);
         continue;
       }
       for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
@@ -128,7 +132,6 @@ class TileEngine final : public Engine {
     }
   }
 
-  // Only the optimiser knows the two factors. The parameter is their product, so every other pass is unchanged.
   void step_factors(const Tensor& tensor, float rate, float epsilon) {
     for (Floats* state : {&factor_, &strength_, &strength_first_, &strength_second_}) {
       state->grow_to(network_.size());
@@ -142,11 +145,14 @@ class TileEngine final : public Engine {
         factor = product;
         strength = splat(1);
       }
-      const Tile at_factor = gradient * strength;
-      const Tile at_strength = gradient * factor;
-      unit::adam(factor, first_moment_.tiles()[t], second_moment_.tiles()[t], at_factor, tensor.decay, rate, epsilon);
-      unit::adam(strength, strength_first_.tiles()[t], strength_second_.tiles()[t], at_strength, 0.0F, rate, epsilon);
-      product = factor * strength;
+      const unit::Factors<Tile> factors{product,
+                                        factor,
+                                        first_moment_.tiles()[t],
+                                        second_moment_.tiles()[t],
+                                        strength,
+                                        strength_first_.tiles()[t],
+                                        strength_second_.tiles()[t]};
+      unit::adam(factors, gradient, tensor.decay, rate, epsilon);
       gradient = splat(0);
     }
   }

@@ -4,20 +4,7 @@
 
 namespace tfgatenet::TFGATENET_ISA {
 
-// Calls `use` with the activation as a compile-time constant.
-template <class Use>
-TFGATENET_INLINE void with_activation(Activation kind, const Use& use) {
-  switch (kind) {
-    case Activation::identity:
-      return use(std::integral_constant<Activation, Activation::identity>());
-    case Activation::tanh:
-      return use(std::integral_constant<Activation, Activation::tanh>());
-    case Activation::relu:
-      return use(std::integral_constant<Activation, Activation::relu>());
-    case Activation::sigmoid:
-      return use(std::integral_constant<Activation, Activation::sigmoid>());
-  }
-}
+using unit::with_activation;
 
 // A stage that stores all its units. It owns what they have in common: activation, head and dropout.
 class UnitStage : public Stage {

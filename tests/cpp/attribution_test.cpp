@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "backends.h"
 #include "core/propagator.h"
-#include "problems.h"
 #include "reference.h"
 
 namespace tfgatenet {
@@ -63,13 +63,13 @@ TEST_P(Attribution, InputsAddUpToThePrediction) {
     const std::vector<int> rows(example.rows.begin(), example.rows.begin() + 35);
     const AttributionPlan plan = plan_for(*example.problem, {example.rows.end() - 13 * seed, example.rows.end()});
     const double baseline = mean_probability(*example.problem, example.parameters, plan.references);
-    for (const CpuEngine& kind : tested_engines()) {
+    for (const Backend& kind : tested_backends()) {
       const std::vector<float> got = example.engine(kind)->attribute(rows, plan, kGoOn);
       for (std::size_t i = 0; i < rows.size(); ++i) {
         const double terms = sum_of_terms(&got[i * plan.layout.size()], example.problem->network.graph(), plan.layout);
         ASSERT_NEAR(baseline + terms + sum_of(&got[i * plan.layout.size()], inputs_of(plan.layout)),
                     mean_probability(*example.problem, example.parameters, {rows[i]}), 2e-5)
-            << kind.instruction_set << ", seed " << seed;
+            << kind.name << ", seed " << seed;
       }
     }
   }
@@ -79,7 +79,7 @@ TEST_P(Attribution, WhatEntersAUnitLeavesIt) {
   const Example example(GetParam(), 50, 3);
   const Graph& graph = example.problem->network.graph();
   const AttributionPlan plan = plan_for(*example.problem, {example.rows.begin() + 1, example.rows.end()});
-  std::vector<float> got = example.engine(cpu_engines().front())->attribute({example.rows[0]}, plan, kGoOn);
+  std::vector<float> got = example.engine(cpu_backends().front())->attribute({example.rows[0]}, plan, kGoOn);
   add_derived_parts(graph, plan.layout, got.data());
   const double whole = sum_of(got.data(), inputs_of(plan.layout));
   EXPECT_NEAR(sum_of(got.data(), plan.layout.spans(0).units), whole, 1e-6);
@@ -112,14 +112,15 @@ TEST_P(Attribution, ANearTwinGetsTheDerivative) {
   const Graph graph = example.problem->network.graph();
   const Inputs::Sample x = example.problem->inputs.sample(0);
   const Inputs::Entry moved = x.entries[0];
-  std::vector<Measurement> values{{1, moved.column / graph.channels, moved.column % graph.channels, 0x1p-12F}};
+  std::vector<Measurement> values;
   for (int e = 0; e < 2 * x.entry_count; ++e) {
-    const Inputs::Entry entry = x.entries[e / 2];
-    values.push_back({e % 2, entry.column / graph.channels, entry.column % graph.channels, entry.value});
+    const Inputs::Entry entry = x.entries[e % x.entry_count];
+    values.push_back({e / x.entry_count, entry.column / graph.channels, entry.column % graph.channels, entry.value});
   }
+  values[x.entry_count].value += 0x1p-12F;
   example.problem = std::make_shared<Problem>(graph, Inputs(2, graph.features(), graph.channels, values));
   const AttributionPlan plan = plan_for(*example.problem, {0});
-  const std::vector<float> got = example.engine(cpu_engines().front())->attribute({1, 0}, plan, kGoOn);
+  const std::vector<float> got = example.engine(cpu_backends().front())->attribute({1, 0}, plan, kGoOn);
   const double want = mean_probability(*example.problem, example.parameters, {1}) -
                       mean_probability(*example.problem, example.parameters, {0});
   EXPECT_NEAR(got[inputs_of(plan.layout).offset + moved.column], want, 1e-3 * std::abs(want));
@@ -128,7 +129,7 @@ TEST_P(Attribution, ANearTwinGetsTheDerivative) {
 
 TEST_P(Attribution, ThePropagatorDoesNotDependOnItsParts) {
   const Example example(GetParam(), 70, 4);
-  const Propagator propagator(example.problem, cpu_engines().front().make, example.rows,
+  const Propagator propagator(example.problem, cpu_backends().front().make_engine, example.rows,
                               plan_for(*example.problem, {1, 2, 3}));
   std::vector<int> places(propagator.layout().size());
   std::iota(places.begin(), places.end(), 0);
@@ -153,15 +154,15 @@ TEST_P(Attribution, ThePropagatorDoesNotDependOnItsParts) {
 TEST_P(Attribution, LeavesTrainingAsItWas) {
   const Example example(GetParam(), 40, 5);
   const Batch batch{example.rows.data(), 40, true, 3};
-  const std::unique_ptr<Engine> used = example.engine(cpu_engines().front());
+  const std::unique_ptr<Engine> used = example.engine(cpu_backends().front());
   used->attribute(example.rows, plan_for(*example.problem, {0, 1}), kGoOn);
   EXPECT_EQ(used->gradient(batch, *example.loss),
-            example.engine(cpu_engines().front())->gradient(batch, *example.loss));
+            example.engine(cpu_backends().front())->gradient(batch, *example.loss));
 }
 
 TEST(UnitValues, GiveTheHeadItsLogitAndRefuseWhatIsNotKept) {
   const Example example("gated", 40, 1);
-  const std::unique_ptr<Engine> engine = example.engine(cpu_engines().front());
+  const std::unique_ptr<Engine> engine = example.engine(cpu_backends().front());
   const std::vector<float> root = engine->unit_values(example.rows, 3, UnitValue::activation, kGoOn);
   const std::vector<float> gates = engine->unit_values(example.rows, 3, UnitValue::gate, kGoOn);
   const HeadValues logits = engine->logits(example.rows, kGoOn);

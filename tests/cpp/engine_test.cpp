@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "problems.h"
+#include "backends.h"
 #include "reference.h"
 
 namespace tfgatenet {
@@ -28,11 +28,11 @@ TEST_P(EachGraph, LogitsMatchTheReference) {
     const Example example(GetParam(), 15 * seed, seed);
     const ReferencePass want =
         reference_pass(*example.problem, widen(example.parameters), {example.rows.data(), 15 * seed});
-    for (const CpuEngine& kind : tested_engines()) {
+    for (const Backend& kind : tested_backends()) {
       const HeadValues got = example.engine(kind)->logits(example.rows, kGoOn);
       for (int head = 0; head < got.heads(); ++head) {
         for (int i = 0; i < got.samples(); ++i) {
-          ASSERT_NEAR(got.head(head)[i], want.logits[head][i], 1e-5) << kind.instruction_set << ", head " << head;
+          ASSERT_NEAR(got.head(head)[i], want.logits[head][i], 1e-5) << kind.name << ", head " << head;
         }
       }
     }
@@ -44,7 +44,7 @@ TEST_P(EachGraph, GradientsMatchFiniteDifferences) {
   for (const int size : {5, 32, 71}) {
     const Example example(GetParam(), 80, size);
     const Batch batch{example.rows.data(), size, true, 99};
-    const std::vector<float> got = example.engine(cpu_engines().front())->gradient(batch, *example.loss);
+    const std::vector<float> got = example.engine(cpu_backends().front())->gradient(batch, *example.loss);
     const auto loss_at = [&](std::size_t index, double change) {
       std::vector<double> moved = widen(example.parameters);
       moved[index] += change;
@@ -66,13 +66,13 @@ TEST_P(EachGraph, InstructionSetsAgreeOnEveryGradient) {
   for (const int size : {7, 31, 33, 64, 75}) {
     const Example example(GetParam(), 80, size);
     const Batch batch{example.rows.data(), size, true, 7};
-    const std::vector<float> want = example.engine(cpu_engines().back())->gradient(batch, *example.loss);
-    for (const CpuEngine& kind : tested_engines()) {
+    const std::vector<float> want = example.engine(cpu_backends().back())->gradient(batch, *example.loss);
+    for (const Backend& kind : tested_backends()) {
       const std::vector<float> got = example.engine(kind)->gradient(batch, *example.loss);
       for (const Tensor& tensor : example.problem->network.tensors()) {
         const double tolerance = 1e-6 + 1e-4 * largest(want, tensor);
         for (std::size_t i = tensor.offset; i < tensor.offset + tensor.size; ++i) {
-          ASSERT_NEAR(got[i], want[i], tolerance) << kind.instruction_set << ", " << tensor.name << ", size " << size;
+          ASSERT_NEAR(got[i], want[i], tolerance) << kind.name << ", " << tensor.name << ", size " << size;
         }
       }
     }
@@ -82,16 +82,16 @@ TEST_P(EachGraph, InstructionSetsAgreeOnEveryGradient) {
 TEST_P(EachGraph, EarlierBatchesLeaveNoTrace) {
   const Example example(GetParam(), 80, 1);
   const Batch small{example.rows.data(), 9, true, 3};
-  const std::unique_ptr<Engine> used = example.engine(cpu_engines().front());
+  const std::unique_ptr<Engine> used = example.engine(cpu_backends().front());
   used->gradient({example.rows.data(), 80, true, 4}, *example.loss);
   used->logits(example.rows, kGoOn);
   EXPECT_EQ(used->gradient(small, *example.loss),
-            example.engine(cpu_engines().front())->gradient(small, *example.loss));
+            example.engine(cpu_backends().front())->gradient(small, *example.loss));
 }
 
 TEST_P(EachGraph, ASampleIsPredictedAlikeAloneAndInCompany) {
   const Example example(GetParam(), 40, 2);
-  const std::unique_ptr<Engine> engine = example.engine(cpu_engines().front());
+  const std::unique_ptr<Engine> engine = example.engine(cpu_backends().front());
   const std::vector<double> together = mean_probabilities(engine->logits(example.rows, kGoOn));
   for (int i = 0; i < 40; ++i) {
     EXPECT_EQ(mean_probabilities(engine->logits({example.rows[i]}, kGoOn))[0], together[i]);
@@ -107,7 +107,7 @@ TEST(Adam, FollowsItsDefinition) {
   }
   example.problem = std::make_shared<Problem>(graph, example.problem->inputs);
   const Batch batch{example.rows.data(), 40, true, 1};
-  for (const CpuEngine& kind : tested_engines()) {
+  for (const Backend& kind : tested_backends()) {
     const std::unique_ptr<Engine> engine = example.engine(kind);
     std::vector<double> first(example.parameters.size());
     std::vector<double> second(example.parameters.size());
@@ -140,7 +140,7 @@ TEST(Normalise, RunningStatisticsApproachThoseOfTheBatch) {
   graph.blocks[0].width = graph.blocks[1].width = 1;
   const Problem problem(graph, Inputs(3, 1, 1, {{0, 0, 0, 2}, {1, 0, 0, 4}, {2, 0, 0, 9}}));
   const std::vector<int> rows{0, 1, 2};
-  const std::unique_ptr<Engine> engine = cpu_engines().front().make(problem);
+  const std::unique_ptr<Engine> engine = cpu_backends().front().make_engine(problem);
   engine->set_parameters(problem.network.initial_parameters(1));
   engine->train({{{rows.data(), 3, true, 0}}, 0.01F}, BinaryLoss({0, 0, 1}, rows, {1}), kGoOn);
   EXPECT_FLOAT_EQ(engine->parameters()[problem.network.slots(1).mean], 0.1 * 5);

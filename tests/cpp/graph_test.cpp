@@ -3,7 +3,7 @@
 #include <cmath>
 #include <functional>
 
-#include "problems.h"
+#include "backends.h"
 
 namespace tfgatenet {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "problems.h"
+#include "backends.h"
 #include "reference.h"
 
 namespace tfgatenet {
@@ -96,7 +96,7 @@ TEST(SeveralOutputs, GradientsMatchFiniteDifferences) {
     }
     return loss;
   };
-  const std::unique_ptr<Engine> engine = cpu_engines().front().make(problem);
+  const std::unique_ptr<Engine> engine = cpu_backends().front().make_engine(problem);
   engine->set_parameters(parameters);
   const std::vector<float> got = engine->gradient(batch, MulticlassLoss(labels, 3));
   for (const Tensor& tensor : problem.network.tensors()) {

@@ -6,11 +6,11 @@
 #define TFGATENET_LANES 16
 #include "cpu/tile_engine.h"
 
-#include "problems.h"
+#include "backends.h"
 
-std::vector<tfgatenet::CpuEngine> tfgatenet::tested_engines() {
-  std::vector<CpuEngine> engines = cpu_engines();
-  engines.push_back(
-      {"portable", [](const Problem& problem) { return std::make_unique<portable::TileEngine>(problem); }});
+std::vector<tfgatenet::Backend> tfgatenet::tested_backends() {
+  std::vector<Backend> engines = cpu_backends();
+  engines.push_back(one_at_a_time(
+      "portable", [](const Problem& problem) { return std::make_unique<portable::TileEngine>(problem); }));
   return engines;
 }

@@ -4,7 +4,7 @@
 
 #include <climits>
 
-#include "problems.h"
+#include "backends.h"
 
 namespace tfgatenet {
 namespace {
@@ -34,12 +34,12 @@ TEST(Trainer, LearnsAndKeepsTheBestEpoch) {
   for (const std::string& name : graph_names()) {
     Example example(name, 200, 1);
     const std::vector<Replicate> replicates = replicates_of(example, 1, 30);
-    Trainer trainer(replicates, cpu_engines().front().make, 1);
+    Trainer trainer(replicates, cpu_backends().front(), 1);
     finish(trainer);
     const Trained& trained = trainer.result(0);
     example.parameters = trained.parameters;
     const std::vector<int>& rows = replicates[0].validation;
-    const double score = example.loss->score(rows.data(), example.engine(cpu_engines().front())->logits(rows, false));
+    const double score = example.loss->score(rows.data(), example.engine(cpu_backends().front())->logits(rows, false));
     EXPECT_EQ(score, trained.history[trained.best_epoch - 1].validation_score) << name;
     EXPECT_GT(score, 0.9) << name;
   }
@@ -47,8 +47,8 @@ TEST(Trainer, LearnsAndKeepsTheBestEpoch) {
 
 TEST(Trainer, ThreadsChangeNothingAndSeedsDo) {
   const Example example("gated", 100, 1);
-  Trainer one(replicates_of(example, 5, 4), cpu_engines().front().make, 1);
-  Trainer three(replicates_of(example, 5, 4), cpu_engines().front().make, 3);
+  Trainer one(replicates_of(example, 5, 4), cpu_backends().front(), 1);
+  Trainer three(replicates_of(example, 5, 4), cpu_backends().front(), 3);
   finish(one);
   finish(three);
   for (int i = 0; i < 5; ++i) {
@@ -62,7 +62,7 @@ TEST(Trainer, OneFailureSparesTheOthers) {
   std::vector<Replicate> replicates = replicates_of(Example("gated", 100, 1), 3, 3);
   replicates[0].settings.rate = 1e30;
   replicates[1].train.push_back(100);
-  Trainer trainer(replicates, cpu_engines().front().make, 2);
+  Trainer trainer(replicates, cpu_backends().front(), 2);
   finish(trainer);
   EXPECT_NE(trainer.error(0).find("diverged"), std::string::npos);
   EXPECT_NE(trainer.error(1).find("rows"), std::string::npos);
@@ -71,7 +71,7 @@ TEST(Trainer, OneFailureSparesTheOthers) {
 }
 
 TEST(Trainer, DestructionEndsAnEndlessRun) {
-  Trainer trainer(replicates_of(Example("gated", 100, 1), 4, INT_MAX), cpu_engines().front().make, 2);
+  Trainer trainer(replicates_of(Example("gated", 100, 1), 4, INT_MAX), cpu_backends().front(), 2);
   EXPECT_FALSE(trainer.wait(0.02));
 }
 

@@ -1,4 +1,4 @@
-#include "problems.h"
+#include "check/examples.h"
 
 #include <numeric>
 
@@ -157,8 +157,8 @@ Example::Example(const std::string& name, int samples, int seed) : rows(samples)
   random.shuffle(rows);
 }
 
-std::unique_ptr<Engine> Example::engine(const CpuEngine& kind) const {
-  std::unique_ptr<Engine> result = kind.make(*problem);
+std::unique_ptr<Engine> Example::engine(const Backend& kind) const {
+  std::unique_ptr<Engine> result = kind.make_engine(*problem);
   result->set_parameters(parameters);
   return result;
 }

@@ -6,12 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/engine.h"
-#include "cpu/engines.h"
+#include "core/group.h"
 
 namespace tfgatenet {
-
-std::vector<CpuEngine> tested_engines();
 
 // Between them, these graphs hold every kind of block in every form.
 std::vector<std::string> graph_names();
@@ -26,7 +23,7 @@ struct Example {
   std::vector<int> labels;        // 1 where one of the first three features is high.
   std::shared_ptr<const Loss> loss;
 
-  std::unique_ptr<Engine> engine(const CpuEngine& kind) const;
+  std::unique_ptr<Engine> engine(const Backend& kind) const;
 };
 
 }  // namespace tfgatenet
