@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/group.h"
+
+namespace tfgatenet {
+
+// What the LibTorch library can run on this machine.
+struct Offer {
+  // "torch"; "cuda" if it can run; and "cuda_on_host", which runs the kernels' code on the processor, for tests.
+  std::vector<Backend> backends;
+  std::string version;       // Of LibTorch.
+  std::string why_not_cuda;  // Or "".
+};
+
+}  // namespace tfgatenet
+
+// The library's one entry. The package finds it by name, so that it loads whether or not LibTorch still does.
+extern "C" __attribute__((visibility("default"))) void tfgatenet_offer(tfgatenet::Offer* offer);
