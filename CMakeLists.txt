@@ -1,17 +1,17 @@
-# Builds the core and its tests without R. The package itself is built by src/Makevars.
+# Builds the core and its tests without R. The package itself is built by configure and src/Makevars.in.
 cmake_minimum_required(VERSION 3.20)
 project(tfgatenet_core CXX)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
+option(GPU_CHECK "Build tests/gpu, which needs LibTorch and nvcc, in place of tests/cpp, which needs GoogleTest")
 
 find_package(Threads REQUIRED)
-find_package(GTest REQUIRED)
 
-add_compile_options(-O2 -g1 -Wall -Wextra -Wpedantic -Werror)
+add_compile_options(-O2 "$<$<COMPILE_LANGUAGE:CXX>:-g1;-Wall;-Wextra;-Wpedantic;-Werror>")
 if(SANITIZE)
-  add_compile_options(-O1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O1;-fsanitize=${SANITIZE};-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=${SANITIZE})
 endif()
 
@@ -20,6 +20,12 @@ add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC Threads::Threads)
 
+if(GPU_CHECK)
+  add_subdirectory(tests/gpu)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
 file(GLOB test_sources CONFIGURE_DEPENDS tests/cpp/*.cpp)
 add_executable(core_tests ${test_sources})
 target_link_libraries(core_tests PRIVATE core GTest::gtest_main)

@@ -5,6 +5,18 @@ resampled_metrics <- function(probabilities, labels, patients, threshold, resamp
     .Call(`_tfgatenet_resampled_metrics`, probabilities, labels, patients, threshold, resamples, seed)
 }
 
+instruction_sets <- function() {
+    .Call(`_tfgatenet_instruction_sets`)
+}
+
+take_offer <- function(entry) {
+    .Call(`_tfgatenet_take_offer`, entry)
+}
+
+self_check <- function(name) {
+    .Call(`_tfgatenet_self_check`, name)
+}
+
 summarise_channel <- function(channel, group, groups, features) {
     .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
 }
@@ -23,10 +35,6 @@ nonzero_cells <- function(x, rows, columns) {
 
 columns_as_rows <- function(x, columns) {
     .Call(`_tfgatenet_columns_as_rows`, x, columns)
-}
-
-instruction_sets <- function() {
-    .Call(`_tfgatenet_instruction_sets`)
 }
 
 scan_lines <- function(file, n) {

@@ -1,18 +1,3 @@
-#' The engines of this installation
-#'
-#' @return A tibble of `engine`, `available` and `detail`. The detail of the CPU engine lists the instruction sets
-#'   that this processor has, the one in use first.
-#' @examples
-#' engines()
-#' @export
-engines <- function() {
-  tibble::tibble(
-    engine = c("cpu", "torch", "cuda"),
-    available = c(TRUE, FALSE, FALSE),
-    detail = c(toString(instruction_sets()), rep("not part of this version of tfgatenet", 2))
-  )
-}
-
 default_threads <- function() {
   unname(parallelly::availableCores())
 }
@@ -32,18 +17,24 @@ core_network <- function(graph, inputs) {
   methods::new(core$network, graph, inputs)
 }
 
+# A started trainer, whose threads end with the caller, also on an interrupt.
+local_trainer <- function(replicates, backend, threads, env = parent.frame()) {
+  trainer <- methods::new(core$trainer)
+  for (replicate in replicates) {
+    trainer$add(replicate$network, replicate)
+  }
+  withr::defer(trainer$stop(), envir = env)
+  trainer$start(backend, threads)
+  trainer
+}
+
 # A replicate is a list of `network`, `labels` (0 or 1 a sample), the rows `train` and `validation`, `seed` and
 # `settings`. Returns for each its `weights`, `best_epoch` and `history`, or else its `error`.
 # `on_result(i, result)` is called as each one ends, and `on_progress(share)` now and then.
 train_replicates <- function(replicates, control, on_result = function(i, result) NULL,
                              on_progress = function(share) NULL) {
-  trainer <- methods::new(core$trainer)
-  for (replicate in replicates) {
-    trainer$add(replicate$network, replicate)
-  }
-  # An interrupt unwinds through here, and ends the threads.
-  on.exit(trainer$stop())
-  trainer$start(control$instruction_set %||% instruction_sets()[1], control$threads %||% default_threads())
+  threads <- control$threads %||% default_threads()
+  trainer <- local_trainer(replicates, training_backend(replicates, control, threads), threads)
   results <- vector("list", length(replicates))
   repeat {
     ended <- trainer$wait(0.1)
@@ -59,6 +50,20 @@ train_replicates <- function(replicates, control, on_result = function(i, result
     # R looks for an interrupt only now and then, but always here.
     Sys.sleep(0)
   }
+}
+
+# Calls `use(weights, threads)` on a few seeds at a time, because unpacked weights are large.
+in_rounds <- function(weights, use, threads = default_threads()) {
+  seeds <- max(threads, 2e7 %/% sum(lengths(weights[[1]])))
+  lapply(unname(split(weights, (seq_along(weights) - 1) %/% seeds)), function(round) {
+    use(lapply(round, lapply, unpack_weights), threads)
+  })
+}
+
+# What the network predicts, samples by seeds. With several outputs, their samples stand one below the other.
+predict_by_seed <- function(network, weights, threads = default_threads()) {
+  backend <- prediction_backend()
+  do.call(cbind, in_rounds(weights, function(round, threads) network$predict(round, backend, threads), threads))
 }
 
 pack_weights <- function(values) {

@@ -7,7 +7,9 @@
 #'   epoch is kept either way.
 #' @param threads How many seeds train at once; by default, as many as [parallelly::availableCores()] allows. Results
 #'   do not depend on it.
-#' @param engine `"auto"`, or one that [engines()] lists as available.
+#' @param engine `"auto"`, or one that [engines()] lists as available. `"auto"` takes the GPU only for a job of over
+#'   five seconds, and only if a trial of three epochs shows it at least 1.5 times as fast; never on BiocParallel's
+#'   workers, or with an `instruction_set`. Engines round differently, so name one to repeat a fit to the last digit.
 #' @param learning_rate Adam's starting rate.
 #' @param batch_size Samples in a step. Multiples of 32 are the fastest.
 #' @param instruction_set One that [engines()] lists. Instruction sets round differently, and training amplifies that;
@@ -28,10 +30,9 @@ fit_control <- function(epochs = NULL, patience = NULL, threads = NULL, engine =
   if (!is.null(instruction_set)) {
     rlang::arg_match(instruction_set, instruction_sets())
   }
-  known <- engines()
-  rlang::arg_match(engine, c("auto", known$engine))
-  if (engine %in% known$engine[!known$available]) {
-    cli::cli_abort("The {.val {engine}} engine is {known$detail[known$engine == engine]}.")
+  rlang::arg_match(engine, c("auto", engine_names))
+  if (engine != "auto") {
+    check_engine(engine)
   }
   structure(
     list(

@@ -55,6 +55,8 @@ train_on_workers <- function(tasks, problems, control, parallel) {
     return(list())
   }
   control$threads <- control$threads %||% 1
+  # A trial cannot tell how fast a GPU is once other workers share it.
+  control$engine <- sub("auto", "cpu", control$engine)
   shares <- split(seq_along(tasks), seq_along(tasks) %% BiocParallel::bpnworkers(parallel))
   parcels <- lapply(unname(shares), function(share) {
     list(tasks = tasks[share], problems = problems[unique(vapply(tasks[share], `[[`, "", "problem"))])

@@ -117,12 +117,7 @@ query_probabilities <- function(fit, query, threads, call) {
   probabilities <- if (is_baseline(fit)) {
     baseline_probabilities(fit, query$inputs)
   } else {
-    network <- core_network(fit$graph, query$inputs)
-    # A few seeds at a time, because unpacked weights are large.
-    rounds <- split(fit$weights, (seq_along(fit$weights) - 1) %/% threads)
-    do.call(cbind, lapply(rounds, function(weights) {
-      network$predict(lapply(weights, lapply, unpack_weights), instruction_sets()[1], threads)
-    }))
+    predict_by_seed(core_network(fit$graph, query$inputs), fit$weights, threads)
   }
   if (anyNA(probabilities)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)

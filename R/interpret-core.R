@@ -17,8 +17,7 @@ accepted_samples <- function(fit, data, min_coverage, call) {
 
 # The mean over the seeds, before any calibration.
 network_probability <- function(fit, network, call, output = 1L) {
-  by_seed <- in_rounds(fit$weights, function(round, threads) network$predict(round, instruction_sets()[1], threads))
-  probability <- matrix(rowMeans(do.call(cbind, by_seed)), ncol = fit$graph$outputs)[, output]
+  probability <- matrix(rowMeans(predict_by_seed(network, fit$weights)), ncol = fit$graph$outputs)[, output]
   if (anyNA(probability)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
   }
@@ -44,7 +43,7 @@ new_explainer <- function(fit, new_data, background, min_coverage, call, edges =
   probability <- network_probability(fit, network, call, output)
   rows <- seq_len(samples$inputs$samples)
   propagator <- methods::new(
-    core$propagator, network, rows, seq_along(probability)[-rows], edges, instruction_sets()[1], output
+    core$propagator, network, rows, seq_along(probability)[-rows], edges, prediction_backend(), output
   )
   c(samples, list(
     propagator = propagator, places = propagator$places(), layers = named_layers(fit$graph),
@@ -61,15 +60,6 @@ stack_inputs <- function(parts) {
     samples = sum(counts), sample = pooled("sample") + before, feature = pooled("feature"),
     channel = pooled("channel"), value = pooled("value")
   )
-}
-
-# Calls `use(weights, threads)` on a few seeds at a time, because unpacked weights are large.
-in_rounds <- function(weights, use) {
-  threads <- default_threads()
-  seeds <- max(threads, 2e8 %/% sum(lengths(weights[[1]])))
-  lapply(unname(split(weights, (seq_along(weights) - 1) %/% seeds)), function(round) {
-    use(lapply(round, lapply, unpack_weights), threads)
-  })
 }
 
 # Samples by `places`: the mean over the seeds.
@@ -92,7 +82,7 @@ attributions_by_seed <- function(explainer, weights) {
 unit_values <- function(fit, network, block, gates = FALSE) {
   number <- match(block, names(fit$graph$blocks))
   lapply(fit$weights, function(weights) {
-    network$unit_values(lapply(weights, unpack_weights), number, gates, instruction_sets()[1])
+    network$unit_values(lapply(weights, unpack_weights), number, gates, prediction_backend())
   })
 }
 

@@ -26,6 +26,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// instruction_sets
+std::vector<std::string> instruction_sets();
+RcppExport SEXP _tfgatenet_instruction_sets() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// take_offer
+Rcpp::List take_offer(SEXP entry);
+RcppExport SEXP _tfgatenet_take_offer(SEXP entrySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type entry(entrySEXP);
+    rcpp_result_gen = Rcpp::wrap(take_offer(entry));
+    return rcpp_result_gen;
+END_RCPP
+}
+// self_check
+std::string self_check(const std::string& name);
+RcppExport SEXP _tfgatenet_self_check(SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(self_check(name));
+    return rcpp_result_gen;
+END_RCPP
+}
 // summarise_channel
 Rcpp::List summarise_channel(const Rcpp::List& channel, const Rcpp::IntegerVector& group, int groups, int features);
 RcppExport SEXP _tfgatenet_summarise_channel(SEXP channelSEXP, SEXP groupSEXP, SEXP groupsSEXP, SEXP featuresSEXP) {
@@ -82,15 +111,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(columns_as_rows(x, columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// instruction_sets
-std::vector<std::string> instruction_sets();
-RcppExport SEXP _tfgatenet_instruction_sets() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(instruction_sets());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -170,12 +190,14 @@ RcppExport SEXP _rcpp_module_boot_core();
 
 static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_resampled_metrics", (DL_FUNC) &_tfgatenet_resampled_metrics, 6},
+    {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
+    {"_tfgatenet_take_offer", (DL_FUNC) &_tfgatenet_take_offer, 1},
+    {"_tfgatenet_self_check", (DL_FUNC) &_tfgatenet_self_check, 1},
     {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
     {"_tfgatenet_concordance_by_column", (DL_FUNC) &_tfgatenet_concordance_by_column, 4},
     {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
     {"_tfgatenet_nonzero_cells", (DL_FUNC) &_tfgatenet_nonzero_cells, 3},
     {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},
-    {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
     {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
     {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},
     {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},

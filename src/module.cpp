@@ -15,22 +15,14 @@ RCPP_EXPOSED_CLASS_NODECL(RNetwork)
 #include <utility>
 #include <vector>
 
+#include "backends.h"
+#include "check/parity.h"
 #include "convert.h"
 #include "core/propagator.h"
-#include "cpu/engines.h"
 
 using namespace tfgatenet;
 
 namespace {
-
-Backend engine_named(const std::string& instruction_set) {
-  for (const Backend& backend : cpu_backends()) {
-    if (backend.name == instruction_set) {
-      return backend;
-    }
-  }
-  throw std::invalid_argument("This processor does not have the instruction set '" + instruction_set + "'.");
-}
 
 std::shared_ptr<const Problem> as_problem(const Rcpp::List& graph, const Rcpp::List& inputs) {
   Graph blocks = as_graph(graph);
@@ -70,13 +62,13 @@ class RNetwork {
       : problem(as_problem(graph, inputs)), link(as_link(graph)) {}
 
   // What the link predicts, samples by replicates. With several outputs, their samples stand one below the other.
-  Rcpp::NumericMatrix predict(const Rcpp::List& replicates, const std::string& instruction_set, int threads) {
+  Rcpp::NumericMatrix predict(const Rcpp::List& replicates, const std::string& backend, int threads) {
     const Replicates parameters = as_replicates(replicates, *problem);
     const std::vector<int> rows = all_rows();
     const int outputs = problem->network.graph().outputs;
     Rcpp::NumericMatrix result(problem->inputs.samples() * outputs, replicates.size());
     double* columns = result.begin();
-    const EngineFactory make_engine = engine_named(instruction_set).make_engine;
+    const EngineFactory make_engine = backend_named(backend).make_engine;
     run_jobs(replicates.size(), threads, [&](int i, const StopFlag& stop) {
       const std::unique_ptr<Engine> engine = make_engine(*problem);
       engine->set_parameters(parameters[i]);
@@ -90,15 +82,24 @@ class RNetwork {
   }
 
   // The activations, or else the gates, of block number `from_one` in one replicate: samples by units.
-  Rcpp::NumericMatrix unit_values(const Rcpp::List& replicate, int from_one, bool gates,
-                                  const std::string& instruction_set) {
-    const std::unique_ptr<Engine> engine = engine_named(instruction_set).make_engine(*problem);
+  Rcpp::NumericMatrix unit_values(const Rcpp::List& replicate, int from_one, bool gates, const std::string& backend) {
+    const std::unique_ptr<Engine> engine = backend_named(backend).make_engine(*problem);
     engine->set_parameters(as_parameters(replicate, problem->network));
     std::vector<float> values;
     run_jobs(1, 1, [&](int /*index*/, const StopFlag& stop) {
       values = engine->unit_values(all_rows(), from_one - 1, gates ? UnitValue::gate : UnitValue::activation, stop);
     });
     return {problem->inputs.samples(), problem->network.graph().blocks[from_one - 1].width, values.begin()};
+  }
+
+  // How far two backends are apart on this network, with the labels of a replicate and trained `weights`.
+  Rcpp::NumericVector disagreement(const Rcpp::List& replicate, const Rcpp::List& weights, const std::string& tested,
+                                   const std::string& reference) {
+    Example example(problem, as_loss(replicate, *problem, link), 1);
+    example.parameters = as_parameters(weights, problem->network);
+    example.readout = readout(1);
+    const Disagreement found = compare(example, backend_named(tested), backend_named(reference));
+    return {found.logits, found.gradients, found.attributions, found.adam};
   }
 
   std::shared_ptr<const Problem> problem;
@@ -123,9 +124,9 @@ class RNetwork {
 // all of a sample's attributions.
 class RPropagator {
  public:
-  RPropagator(const RNetwork& network, SEXP rows, SEXP references, bool with_edges, const std::string& instruction_set,
+  RPropagator(const RNetwork& network, SEXP rows, SEXP references, bool with_edges, const std::string& backend,
               int output)
-      : propagator_(network.problem, engine_named(instruction_set).make_engine, as_indices(rows),
+      : propagator_(network.problem, backend_named(backend).make_engine, as_indices(rows),
                     {{network.problem->network.graph(), with_edges}, as_indices(references), network.readout(output)}) {
   }
 
@@ -172,8 +173,8 @@ class RTrainer {
                            as_settings(replicate["settings"])});
   }
 
-  void start(const std::string& instruction_set, int threads) {
-    trainer_ = std::make_unique<Trainer>(replicates_, engine_named(instruction_set), threads);
+  void start(const std::string& backend, int threads) {
+    trainer_ = std::make_unique<Trainer>(replicates_, backend_named(backend), threads);
   }
 
   bool wait(double seconds) { return running().wait(seconds); }
@@ -216,6 +217,7 @@ RCPP_MODULE(core) {
   Rcpp::class_<RNetwork>("Network")
       .constructor<Rcpp::List, Rcpp::List>()
       .method("predict", &RNetwork::predict)
+      .method("disagreement", &RNetwork::disagreement)
       .method("unit_values", &RNetwork::unit_values);
 
   Rcpp::class_<RPropagator>("Propagator")
@@ -233,13 +235,4 @@ RCPP_MODULE(core) {
       .method("stop", &RTrainer::stop)
       .method("succeeded", &RTrainer::succeeded)
       .method("result", &RTrainer::result);
-}
-
-// [[Rcpp::export(rng = false)]]
-std::vector<std::string> instruction_sets() {
-  std::vector<std::string> names;
-  for (const Backend& engine : cpu_backends()) {
-    names.push_back(engine.name);
-  }
-  return names;
 }

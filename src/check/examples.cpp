@@ -1,6 +1,10 @@
 #include "check/examples.h"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
+
+#include "core/outcome_losses.h"
 
 namespace tfgatenet {
 namespace {
@@ -101,9 +105,48 @@ class Builder {
     last().head_weight = 1;
   }
 
+  void penalise() {
+    for (Block& block : graph.blocks) {
+      block.factored = block.kind == BlockKind::masked;
+      block.decay = 0.01F;
+      block.head_decay = 0.02F;
+      block.head_sparsity = block.kind == BlockKind::direct ? 0.01F : 0;
+      block.head_pace = 0.5;
+    }
+  }
+
   Graph graph;
   Random random;
 };
+
+// With ties among the times, and some of them censored.
+std::shared_ptr<const Loss> loss_for(const std::string& name, const std::vector<int>& labels, const Graph& graph) {
+  std::vector<int> rows(labels.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<double> values;
+  std::vector<int> classes;
+  std::vector<int> events;
+  for (const int row : rows) {
+    values.push_back(row % 7 / 4.0 - labels[row]);
+    classes.push_back(labels[row] == 1 ? 2 : row % 2);
+    events.push_back(row % 4 == 0 ? 0 : 1);
+  }
+  if (name == "multiclass") {
+    return std::make_shared<MulticlassLoss>(classes, graph.outputs);
+  }
+  if (name == "squared") {
+    return std::make_shared<SquaredLoss>(values);
+  }
+  if (name == "cox") {
+    return std::make_shared<CoxLoss>(values, events);
+  }
+  return std::make_shared<BinaryLoss>(labels, rows, graph.head_weights());
+}
+
+bool is_outcome(const std::string& name) {
+  const std::vector<std::string> names = outcome_names();
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
 
 }  // namespace
 
@@ -111,6 +154,8 @@ std::vector<std::string> graph_names() {
   return {"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes", "complementary",
           "scalar", "attention", "plain",   "summed_genes", "summed_plain"};
 }
+
+std::vector<std::string> outcome_names() { return {"multiclass", "squared", "cox"}; }
 
 Graph random_graph(const std::string& name, int seed) {
   Builder builder(seed);
@@ -120,15 +165,19 @@ Graph random_graph(const std::string& name, int seed) {
     builder.branches(name);
   } else {
     const bool masked = name != "dense_genes";
-    builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head");
+    builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head" && name != "multiclass");
   }
-  if (name.rfind("summed", 0) == 0) {
+  if (name.rfind("summed", 0) == 0 || is_outcome(name)) {
     builder.direct_paths();
+  }
+  if (is_outcome(name)) {
+    builder.graph.outputs = name == "multiclass" ? 3 : 1;
+    builder.penalise();
   }
   return builder.graph;
 }
 
-Example::Example(const std::string& name, int samples, int seed) : rows(samples), labels(samples) {
+Example::Example(const std::string& name, int samples, int seed) : labels(samples) {
   const Graph graph = random_graph(name, seed);
   const int features = graph.features();
   const bool genes = graph.blocks[0].kind == BlockKind::genes;
@@ -146,15 +195,47 @@ Example::Example(const std::string& name, int samples, int seed) : rows(samples)
     }
   }
   problem = std::make_shared<Problem>(graph, Inputs(samples, features, graph.channels, values));
+  loss = loss_for(name, labels, graph);
+  if (name == "multiclass") {
+    readout = std::make_shared<Softmax>(1);
+  } else if (is_outcome(name)) {
+    readout = std::make_shared<Linear>();
+  }
+  draw(seed, random);
+}
+
+Example::Example(std::shared_ptr<const Problem> problem, std::shared_ptr<const Loss> loss, int seed)
+    : problem(std::move(problem)), loss(std::move(loss)) {
+  Random random(seed, Stream::epochs);
+  draw(seed, random);
+}
+
+void Example::draw(int seed, Random& random) {
   parameters = problem->network.initial_parameters(seed);
   for (const Tensor& tensor : problem->network.tensors()) {
     for (std::size_t i = 0; i < tensor.size; ++i) {
       parameters[tensor.offset + i] += 0.2F * random.symmetric();
     }
   }
+  rows.resize(problem->inputs.samples());
   std::iota(rows.begin(), rows.end(), 0);
-  loss = std::make_shared<BinaryLoss>(labels, rows, graph.head_weights());
   random.shuffle(rows);
+}
+
+Example Example::variant(int shift) const {
+  Graph graph = problem->network.graph();
+  for (Block& block : graph.blocks) {
+    std::vector<std::pair<int, int>> edges(block.edges.size());
+    for (int e = 0; e < block.edges.size(); ++e) {
+      edges[e] = {block.edges.from[e], (block.edges.to[e] + shift) % block.width};
+    }
+    std::sort(edges.begin(), edges.end());
+    std::transform(edges.begin(), edges.end(), block.edges.to.begin(), [](const auto& edge) { return edge.second; });
+    block.decay += 0.01F * static_cast<float>(1 + shift);
+  }
+  Example moved = *this;
+  moved.problem = std::make_shared<Problem>(graph, problem->inputs);
+  return moved;
 }
 
 std::unique_ptr<Engine> Example::engine(const Backend& kind) const {

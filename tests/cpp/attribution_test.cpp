@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "backends.h"
 #include "core/propagator.h"
 #include "reference.h"
+#include "tested_backends.h"
 
 namespace tfgatenet {
 namespace {

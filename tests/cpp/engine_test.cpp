@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backends.h"
 #include "reference.h"
+#include "tested_backends.h"
 
 namespace tfgatenet {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <functional>
 
-#include "backends.h"
+#include "tested_backends.h"
 
 namespace tfgatenet {
 namespace {

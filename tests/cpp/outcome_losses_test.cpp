@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "backends.h"
 #include "reference.h"
+#include "tested_backends.h"
 
 namespace tfgatenet {
 namespace {

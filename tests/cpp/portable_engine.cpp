@@ -6,7 +6,7 @@
 #define TFGATENET_LANES 16
 #include "cpu/tile_engine.h"
 
-#include "backends.h"
+#include "tested_backends.h"
 
 std::vector<tfgatenet::Backend> tfgatenet::tested_backends() {
   std::vector<Backend> engines = cpu_backends();

@@ -4,7 +4,7 @@
 
 #include <climits>
 
-#include "backends.h"
+#include "tested_backends.h"
 
 namespace tfgatenet {
 namespace {

@@ -115,7 +115,6 @@ test_that("what cannot be trained is refused by cause", {
   expect_failure_naming(quick_fit(cohort, seeds = c(1, 1)), "distinct whole numbers")
   expect_failure_naming(quick_fit(cohort, "tf_gatenet"), "must be a model")
   expect_failure_naming(fit_control(epochs = 0), "epochs")
-  expect_failure_naming(fit_control(engine = "cuda"), "not part of this version")
 })
 
 test_that("an interrupt ends training and its threads, and R goes on", {

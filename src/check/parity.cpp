@@ -1,0 +1,183 @@
+#include "check/parity.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+#include <stdexcept>
+
+#include "core/trainer.h"
+
+namespace tfgatenet {
+namespace {
+
+const StopFlag kGoOn{false};
+
+using Floats = std::vector<float>;
+
+double largest(const Floats& values, Span span) {
+  double top = 0;
+  for (std::size_t i = span.offset; i < span.offset + span.size; ++i) {
+    top = std::max<double>(top, std::abs(values[i]));
+  }
+  return top;
+}
+
+// A part whose terms cancel holds only rounding error, so its scale has a floor of a hundredth of the whole's.
+double relative_gap(const Floats& got, const Floats& want, const std::vector<Span>& parts) {
+  if (got.size() != want.size()) {
+    return INFINITY;
+  }
+  Floats gaps(want.size());
+  std::transform(got.begin(), got.end(), want.begin(), gaps.begin(),
+                 [](float a, float b) { return std::isnan(a - b) ? INFINITY : a - b; });
+  const double floor = std::max(largest(want, {0, want.size()}) / 100, 1e-30);
+  double worst = 0;
+  for (const Span part : parts) {
+    worst = std::max(worst, largest(gaps, part) / std::max(largest(want, part), floor));
+  }
+  return worst;
+}
+
+double relative_gap(const Floats& got, const Floats& want) { return relative_gap(got, want, {{0, want.size()}}); }
+
+Floats logits_of(Engine& engine, const std::vector<int>& rows) {
+  const HeadValues logits = engine.logits(rows, kGoOn);
+  Floats flat;
+  for (int head = 0; head < logits.heads(); ++head) {
+    flat.insert(flat.end(), logits.head(head), logits.head(head) + logits.samples());
+  }
+  return flat;
+}
+
+std::vector<int> first_rows(const Example& example, std::size_t count) {
+  return {example.rows.begin(), example.rows.begin() + std::min(count, example.rows.size())};
+}
+
+double compare_gradients(const Example& example, Engine& tested, Engine& reference) {
+  std::vector<Span> tensors;
+  for (const Tensor& tensor : example.problem->network.tensors()) {
+    tensors.push_back({tensor.offset, tensor.size});
+  }
+  const std::vector<int> rows = first_rows(example, 71);
+  double worst = 0;
+  for (const bool training : {false, true}) {
+    const Batch batch{rows.data(), static_cast<int>(rows.size()), training, 7};
+    worst = std::max(
+        worst, relative_gap(tested.gradient(batch, *example.loss), reference.gradient(batch, *example.loss), tensors));
+  }
+  return worst;
+}
+
+double compare_attributions(const Example& example, Engine& tested, Engine& reference) {
+  const Graph& graph = example.problem->network.graph();
+  const AttributionPlan plan{{graph, true}, first_rows(example, 35), example.readout};
+  const std::vector<int> rows{example.rows.back(), example.rows.front(), example.rows[example.rows.size() / 2]};
+  std::vector<Span> parts;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (int block = 0; block < static_cast<int>(graph.blocks.size()); ++block) {
+      const BlockSpans& spans = plan.layout.spans(block);
+      for (const Span span : {spans.units, spans.channels, spans.cues, spans.entering, spans.edges}) {
+        parts.push_back({span.offset + row * plan.layout.size(), span.size});
+      }
+    }
+  }
+  return relative_gap(tested.attribute(rows, plan, kGoOn), reference.attribute(rows, plan, kGoOn), parts);
+}
+
+Floats change_by_adam(const Example& example, const Backend& backend, const Floats& gradient) {
+  const std::unique_ptr<Engine> engine = example.engine(backend);
+  engine->step(gradient, 0.1F);
+  engine->step(gradient, 0.05F);
+  Floats change = engine->parameters();
+  std::transform(change.begin(), change.end(), example.parameters.begin(), change.begin(), std::minus<>());
+  return change;
+}
+
+std::vector<Replicate> unlike_replicates(const std::string& graph) {
+  std::vector<Replicate> replicates;
+  for (int i = 0; i < 4; ++i) {
+    const Example example = Example(graph, 110 + 30 * (i / 2), 1).variant(i / 2);
+    Replicate replicate{example.problem, example.loss, {}, {}, static_cast<std::uint64_t>(i), {}};
+    replicate.validation.assign(example.rows.begin(), example.rows.begin() + 20 + 7 * i);
+    replicate.train.assign(example.rows.begin() + 45, example.rows.end());
+    replicate.settings.epochs = 2 + i * 3 % 4;
+    replicate.settings.batch_size = i == 1 ? 50 : 32;
+    replicate.settings.rate = 1e-3 * (1 + i);
+    replicate.settings.follow_loss = true;
+    replicate.settings.averaging = i == 3 ? 0.5F : 0;
+    replicates.push_back(replicate);
+  }
+  return replicates;
+}
+
+// For each replicate its losses, then the logits of its kept weights.
+std::vector<Floats> train(const std::vector<Replicate>& replicates, const Backend& backend, const Backend& reference) {
+  Trainer trainer(replicates, backend, 1);
+  while (!trainer.wait(1)) {
+  }
+  std::vector<Floats> results;
+  for (int i = 0; i < static_cast<int>(replicates.size()); ++i) {
+    if (!trainer.succeeded(i)) {
+      throw std::runtime_error(trainer.error(i));
+    }
+    Floats& losses = results.emplace_back();
+    for (const EpochRecord& epoch : trainer.result(i).history) {
+      losses.insert(losses.end(), {static_cast<float>(epoch.train_loss), static_cast<float>(epoch.validation_loss)});
+    }
+    const std::unique_ptr<Engine> engine = reference.make_engine(*replicates[i].problem);
+    engine->set_parameters(trainer.result(i).parameters);
+    results.push_back(logits_of(*engine, replicates[i].validation));
+  }
+  return results;
+}
+
+}  // namespace
+
+double Disagreement::worst() const { return std::max({logits, gradients, attributions, adam}); }
+
+void Disagreement::include(const Disagreement& other) {
+  *this = {std::max(logits, other.logits), std::max(gradients, other.gradients),
+           std::max(attributions, other.attributions), std::max(adam, other.adam)};
+}
+
+Disagreement compare(const Example& example, const Backend& tested, const Backend& reference) {
+  const std::unique_ptr<Engine> got = example.engine(tested);
+  const std::unique_ptr<Engine> want = example.engine(reference);
+  Disagreement found;
+  found.logits = relative_gap(logits_of(*got, example.rows), logits_of(*want, example.rows));
+  found.attributions = compare_attributions(example, *got, *want);
+  found.gradients = compare_gradients(example, *got, *want);
+  const std::vector<int> rows = first_rows(example, kTileSamples);
+  const Floats gradient = want->gradient({rows.data(), static_cast<int>(rows.size())}, *example.loss);
+  found.adam = relative_gap(change_by_adam(example, tested, gradient), change_by_adam(example, reference, gradient));
+  return found;
+}
+
+double compare_training(const std::string& graph, const Backend& tested, const Backend& reference) {
+  const std::vector<Replicate> replicates = unlike_replicates(graph);
+  const std::vector<Floats> got = train(replicates, tested, reference);
+  const std::vector<Floats> want = train(replicates, reference, reference);
+  double worst = 0;
+  for (std::size_t i = 0; i < want.size(); ++i) {
+    worst = std::max(worst, relative_gap(got[i], want[i]));
+  }
+  return worst;
+}
+
+std::string reason_to_refuse(const Backend& tested, const Backend& reference) {
+  std::ostringstream reason;
+  try {
+    Disagreement found;
+    for (const char* graph : {"summed_genes", "attention"}) {
+      found.include(compare(Example(graph, 80, 1), tested, reference));
+    }
+    if (found.worst() > kParityTolerance) {
+      reason << "on a small problem it differs from the CPU engine by a relative " << found.worst();
+    }
+  } catch (const std::exception& error) {
+    reason << "on a small problem it failed with: " << error.what();
+  }
+  return reason.str();
+}
+
+}  // namespace tfgatenet

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Usage: [SANITIZE=address] tools/gpu-check.sh [--on-host]. Needs nvcc, CMake and a Python with torch, but no R.
+set -euo pipefail
+folder=build/gpu-check${SANITIZE:+-${SANITIZE//,/-}}
+cmake -S . -B "$folder" -DGPU_CHECK=ON -DSANITIZE="${SANITIZE:-}" --log-level=NOTICE
+MAKEFLAGS='' cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" >"$folder/build.log"
+"${PYTHON:-python3}" tests/gpu/check.py "$folder/tests/gpu/measure" build/gpu-problem.txt "$@"
