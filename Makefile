@@ -3,7 +3,7 @@ LIBRARY := $(CURDIR)/build/library
 export R_LIBS := $(LIBRARY)$(if $(R_LIBS),:$(R_LIBS))
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-full sanitize lint check bench docs install clean
+.PHONY: demo install test test-full gpu-problem gpu-check sanitize lint check bench studies docs site clean
 
 demo: install
 	Rscript tools/demo.R
@@ -21,6 +21,12 @@ test: install
 test-full:
 	tools/test-full.sh
 
+gpu-problem: install
+	Rscript tests/gpu/export-problem.R build/gpu-problem.txt
+
+gpu-check:
+	tools/gpu-check.sh $(ARGS)
+
 sanitize: install
 	tools/test-core.sh address,undefined
 	tools/test-core.sh thread
@@ -36,9 +42,17 @@ check: install
 bench: install
 	tools/bench.sh
 
+studies: install
+	Rscript tools/install-dependencies.R test
+	studies/run.sh $(ARGS)
+
 docs: install
 	Rscript tools/install-dependencies.R docs
 	Rscript -e 'Rcpp::compileAttributes(); roxygen2::roxygenise(load_code = "source")'
 
+site: install
+	tools/site.sh
+
 clean:
-	rm -rf build src/*.o src/*/*.o src/*.so
+	./cleanup
+	rm -rf build src/*.o src/*.so

@@ -126,7 +126,10 @@ std::vector<Floats> train(const std::vector<Replicate>& replicates, const Backen
     }
     const std::unique_ptr<Engine> engine = reference.make_engine(*replicates[i].problem);
     engine->set_parameters(trainer.result(i).parameters);
-    results.push_back(logits_of(*engine, replicates[i].validation));
+    Floats& logits = results.emplace_back(logits_of(*engine, replicates[i].validation));
+    // Cox's loss is blind to a shift of all logits, so Adam moves the heads' biases by rounding error alone.
+    const float origin = replicates[i].loss->kind() == LossKind::cox ? logits[0] : 0;
+    std::transform(logits.begin(), logits.end(), logits.begin(), [origin](float logit) { return logit - origin; });
   }
   return results;
 }

@@ -70,6 +70,40 @@ TEST(Trainer, OneFailureSparesTheOthers) {
   EXPECT_EQ(trainer.result(2).history.size(), 3U);
 }
 
+// A device that takes large groups, and has the memory for `room` members.
+Backend cramped(std::size_t room) {
+  Backend backend = cpu_backends().front();
+  backend.group_size = 100;
+  backend.on_gpu = true;
+  backend.make_group = [room, make = backend.make_group](const std::vector<const Replicate*>& replicates) {
+    return replicates.size() <= room ? make(replicates) : throw std::bad_alloc();
+  };
+  return backend;
+}
+
+TEST(Trainer, AJobTooLargeForTheDeviceRunsInChunks) {
+  const std::vector<Replicate> replicates = replicates_of(Example("gated", 100, 1), 5, 3);
+  Trainer roomy(replicates, cpu_backends().front(), 1);
+  Trainer chunked(replicates, cramped(1), 1);
+  Trainer hopeless(replicates, cramped(0), 1);
+  finish(roomy);
+  finish(chunked);
+  finish(hopeless);
+  for (int i = 0; i < 5; ++i) {
+    EXPECT_TRUE(chunked.succeeded(i));
+    EXPECT_EQ(chunked.result(i).parameters, roomy.result(i).parameters);
+    EXPECT_EQ(hopeless.error(i), "Out of GPU memory.");
+  }
+}
+
+TEST(Groups, HoldReplicatesOfOneShapeInEvenParts) {
+  const Example example("gated", 100, 1);
+  std::vector<Replicate> replicates = replicates_of(example, 6, 3);
+  replicates[1].problem = example.variant(1).problem;
+  replicates[2].problem = Example("no_gate", 100, 1).problem;
+  EXPECT_EQ(form_groups(replicates, 4), (std::vector<std::vector<int>>{{0, 1}, {3, 4, 5}, {2}}));
+}
+
 TEST(Trainer, DestructionEndsAnEndlessRun) {
   Trainer trainer(replicates_of(Example("gated", 100, 1), 4, INT_MAX), cpu_backends().front(), 2);
   EXPECT_FALSE(trainer.wait(0.02));

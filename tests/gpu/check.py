@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 TOLERANCE = 1e-4
-# Adam turns a rounding error in a gradient near 0 into a step of its own, so whole runs drift apart.
-TRAINING_TOLERANCE = 1e-3
 
 
 class Row(NamedTuple):
@@ -33,8 +31,7 @@ def parity(measure: str, backend: str, problem: str | None) -> Iterator[Row]:
     if not gaps:
         yield Row(title, "did not run", passed=False)
     for name, gap in zip(("logits", "gradients", "SHAP values", "Adam", "training side by side"), gaps):
-        limit = TRAINING_TOLERANCE if name.startswith("training") else TOLERANCE
-        yield Row(f"{title}: {name}", f"{gap:.1e}", f"<= {limit:.0e}", gap <= limit)
+        yield Row(f"{title}: {name}", f"{gap:.1e}", f"<= {TOLERANCE:.0e}", gap <= TOLERANCE)
 
 
 def sanitizer(measure: str) -> Iterator[Row]:
