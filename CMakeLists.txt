@@ -15,7 +15,7 @@ if(SANITIZE)
   add_link_options(-fsanitize=${SANITIZE})
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/check/*.cpp src/core/*.cpp src/cpu/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS src/parity/*.cpp src/core/*.cpp src/cpu/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC Threads::Threads)

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "check/parity.h"
 #include "cpu/engines.h"
+#include "parity/parity.h"
 #include "torch/offer.h"
 
 using namespace tfgatenet;

@@ -16,9 +16,9 @@ RCPP_EXPOSED_CLASS_NODECL(RNetwork)
 #include <vector>
 
 #include "backends.h"
-#include "check/parity.h"
 #include "convert.h"
 #include "core/propagator.h"
+#include "parity/parity.h"
 
 using namespace tfgatenet;
 

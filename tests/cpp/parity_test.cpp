@@ -1,4 +1,4 @@
-#include "check/parity.h"
+#include "parity/parity.h"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "check/examples.h"
 #include "cpu/engines.h"
+#include "parity/examples.h"
 
 namespace tfgatenet {
 

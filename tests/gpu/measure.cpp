@@ -9,9 +9,9 @@
 #include <iostream>
 #include <thread>
 
-#include "check/parity.h"
 #include "core/trainer.h"
 #include "cpu/engines.h"
+#include "parity/parity.h"
 #include "problem_file.h"
 #include "torch/offer.h"
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "check/examples.h"
+#include "parity/examples.h"
 
 namespace tfgatenet {
 

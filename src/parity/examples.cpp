@@ -1,4 +1,4 @@
-#include "check/examples.h"
+#include "parity/examples.h"
 
 #include <algorithm>
 #include <numeric>
