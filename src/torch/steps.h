@@ -20,7 +20,8 @@ class Steps {
     std::vector<Index> keys;
     std::vector<float> targets;
     std::vector<float> weights;
-    for (std::size_t step = 0; const int samples = widest(lists, step); ++step) {
+    for (std::size_t step = 0; widest(lists, step) > 0; ++step) {
+      const int samples = widest(lists, step);
       for (std::size_t m = 0; m < lists.size(); ++m) {
         const Batch batch = step < lists[m].size() ? lists[m][step] : Batch{};
         for (int i = 0; i < samples; ++i) {

@@ -26,7 +26,7 @@ class Tracer {
     if (!explained.defined()) {
       return x;
     }
-    const at::Tensor probed = x.requires_grad() ? x.alias() : x.detach().requires_grad_();
+    at::Tensor probed = x.requires_grad() ? x.alias() : x.detach().requires_grad_();
     record.probes.push_back({probed, static_cast<Index>(span.offset), explained - x.detach(), places});
     return probed;
   }

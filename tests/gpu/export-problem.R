@@ -6,7 +6,6 @@ internal <- asNamespace("tfgatenet")
 file <- commandArgs(trailingOnly = TRUE)
 
 job <- internal$new_job(study_cohort("prostate"), tf_gatenet("paper"), 1)
-job$model <- internal$with_priors(job$model, job$cohort, read = new.env())
 design <- internal$build_design(job, fit_control(), NULL)
 replicate <- internal$job_replicates(job, design)[[1]]
 graph <- design$graph

@@ -10,6 +10,7 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import torch
@@ -44,7 +45,7 @@ def main(problem: str, device: str, epochs: str, *forms: str) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench" / "yardstick"))
     lines = read_lines(problem)
     widths = integers(lines, "widths").tolist()
-    readers = {
+    readers: dict[str, Any] = {
         "read_cohort": lambda: (range(widths[0]), splits(lines)),
         "regulon": lambda _: edges(lines, 0),
         "backbone": lambda _: [(widths[k - 1], widths[k], edges(lines, k)) for k in range(1, len(widths))],

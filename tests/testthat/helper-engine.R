@@ -14,16 +14,15 @@ local_engine_memory <- function(..., env = parent.frame()) {
 }
 
 # The replicates of a fit, as train_replicates() takes them.
-replicates_of <- function(fit) {
-  job <- new_job(fit$cohort, with_priors(fit$model, fit$cohort, read = new.env()), fit$seeds)
-  design <- suppressMessages(build_design(job, fit_control(), NULL))
+replicates_of <- function(cohort = example_cohort(), model = tf_gatenet(), covariates = NULL) {
+  job <- new_job(cohort, with_covariates(model, covariates, cohort, NULL), 1:2)
+  design <- suppressMessages(build_design(job, fit_control(epochs = 3), NULL))
   lapply(job_replicates(job, design), c, list(network = core_network(design$graph, design$encoded)))
 }
 
 expect_parity <- function(cohort, model, ...) {
-  fit <- suppressMessages(fit(cohort, model, seeds = 1, control = fit_control(epochs = 3), ...))
-  replicate <- replicates_of(fit)[[1]]
-  weights <- lapply(fit$weights[[1]], unpack_weights)
+  replicate <- replicates_of(cohort, model, ...)[[1]]
+  weights <- lapply(train_replicates(list(replicate), fit_control(engine = "cpu"))[[1]]$weights, unpack_weights)
   for (backend in c("torch", "cuda_on_host")) {
     gaps <- replicate$network$disagreement(replicate, weights, backend, instruction_sets()[1])
     testthat::expect_lt(max(gaps), 1e-4, label = paste(class(model)[1], "on", backend, toString(signif(gaps, 2))))

@@ -1,8 +1,10 @@
 test_that("the engines agree on outputs, gradients, SHAP values and Adam for every model", {
   skip_without_torch()
+  genes <- colnames(example_cohort())
+  partners <- protein_prior(withr::with_seed(1, data.frame(a = sample(genes, 900, TRUE), b = sample(genes, 900, TRUE))))
   genomic <- list(
     tf_gatenet(), tf_gatenet("paper"), tf_gatenet("paper", tf = FALSE), tf_gatenet("paper", gate = FALSE), pnet(),
-    bkgnet(), bkgnet("protein"), dense_net()
+    bkgnet(), bkgnet("protein", proteins = partners), dense_net()
   )
   for (model in genomic) {
     expect_parity(example_cohort(), model)
@@ -58,7 +60,7 @@ test_that("folds and rewirings train side by side as they do alone", {
 
 test_that("a replicate that diverges spares the others of its group", {
   skip_without_torch()
-  replicates <- lapply(replicates_of(quick_fit(epochs = 1)), utils::modifyList, list(settings = list(epochs = 2)))
+  replicates <- replicates_of()
   control <- fit_control(engine = "torch")
   alone <- train_replicates(replicates[2], control)[[1]]
   replicates[[1]]$settings$learning_rate <- 1e20

@@ -10,7 +10,8 @@ test_that("an engine that is missing is refused by cause, and never replaced", {
   fit <- quick_fit(epochs = 1)
   control <- fit_control()
   control$engine <- "cuda"
-  local_engine_memory(record = list(built = "cpu", torch = "no {LibTorch}", cuda = "no nvcc"), torch = NULL, cuda = NULL)
+  record <- list(built = "cpu", torch = "no {LibTorch}", cuda = "no nvcc")
+  local_engine_memory(record = record, torch = NULL, cuda = NULL)
   expect_error(fit_control(engine = "torch"), "not available: no {LibTorch}", fixed = TRUE)
   expect_error(fit_control(engine = "gpu"), "must be one of")
   expect_error(suppressMessages(fit(example_cohort(), control = control)), "no nvcc")
@@ -41,7 +42,7 @@ test_that("the trial of auto leaves the result as it is", {
   plain <- quick_fit(engine = "cpu")
   local_engine_memory(record = list(built = "cpu torch cuda"), cuda = list(available = FALSE))
   expect_identical(quick_fit(engine = "auto")$weights, plain$weights)
-  replicates <- replicates_of(plain)
+  replicates <- replicates_of()
   expect_true(is.finite(trial_seconds(replicates, "baseline", 1, 1)))
   replicates[[1]]$settings$learning_rate <- 1e20
   expect_equal(trial_seconds(replicates[1], "baseline", 1, 3), Inf)
