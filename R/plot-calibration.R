@@ -36,3 +36,26 @@ plot_decision <- function(curves) {
     ggplot2::coord_cartesian(ylim = c(-0.2, 1.05) * max(curves$net_benefit, 0.01)) +
     ggplot2::labs(x = "Threshold probability", y = "Net benefit over treating none")
 }
+
+# `groups` are from calibration_groups(). `shares` lie between 0 and 1.
+plot_calibration_groups <- function(groups, measure, shares) {
+  limits <- if (shares) 0:1 else range(groups[c("predicted", "observed", "conf_low", "conf_high")], na.rm = TRUE)
+  by_class <- "class" %in% names(groups)
+  ggplot2::ggplot(groups, ggplot2::aes(.data$predicted, .data$observed)) +
+    ggplot2::geom_abline(linetype = "dashed", colour = "grey60") +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high),
+      colour = plot_colours[["sky"]], na.rm = TRUE
+    ) +
+    ggplot2::geom_point(colour = plot_colours[["blue"]], size = 2, na.rm = TRUE) +
+    list(if (by_class) {
+      list(
+        ggplot2::facet_wrap(ggplot2::vars(.data$class), ncol = 2, labeller = wrapped_strips(20)),
+        ggplot2::scale_x_continuous(breaks = 0:2 / 2, labels = as.character),
+        ggplot2::scale_y_continuous(breaks = 0:2 / 2, labels = as.character)
+      )
+    }) +
+    ggplot2::coord_equal(xlim = limits, ylim = limits) +
+    ggplot2::labs(x = wrap_labels(paste("Predicted", measure)), y = "Observed") +
+    theme_tfgatenet()
+}

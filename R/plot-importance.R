@@ -31,7 +31,7 @@ autoplot.tfgatenet_importance <- function(object, layers = NULL, top = 10, ...) 
 }
 
 # The first `top` rows of each of the chosen `layers`, with their `panel` and `row`.
-top_of_layers <- function(table, layer, layers, top, call = caller_env()) {
+top_of_layers <- function(table, layer = table$layer, layers = NULL, top = 10, call = caller_env()) {
   check_count(top, call = call)
   known <- unique(layer)
   features <- first_few(intersect(c("alteration", "gene", "metabolite"), known), 1)

@@ -20,11 +20,15 @@ plot_confusion <- function(scored) {
     predicted = prediction_columns(scored$probability, scored$kind, scored$levels)$.pred_class,
     observed = labels_as_outcome(scored$label, scored$levels)
   ))
+  wrapped <- function(labels) wrap_labels(labels, 12, 3)
+  crowded <- length(scored$levels) * max(nchar(scored$levels, "bytes")) > 30 && length(scored$levels) > 2
+  slanted <- ggplot2::guide_axis(angle = if (crowded) 45)
   ggplot2::ggplot(counts, ggplot2::aes(.data$predicted, .data$observed)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$Freq), colour = "white") +
     ggplot2::geom_text(ggplot2::aes(label = .data$Freq)) +
     ggplot2::scale_fill_gradient(low = "grey97", high = plot_colours[["sky"]], guide = "none") +
-    ggplot2::labs(x = "Predicted", y = "Observed")
+    ggplot2::scale_x_discrete("Predicted", labels = wrapped, guide = slanted, expand = c(0, 0)) +
+    ggplot2::scale_y_discrete("Observed", labels = wrapped, limits = rev, expand = c(0, 0))
 }
 
 kaplan_meier <- function(outcome) {

@@ -27,6 +27,10 @@ wrap_labels <- function(labels, width = 40, lines = 2) {
   }, "")
 }
 
+wrapped_strips <- function(width) {
+  ggplot2::as_labeller(function(labels) wrap_labels(labels, width))
+}
+
 layer_titles <- function(layers) {
   known <- c(
     alteration = "Altered genes", tf = "TFs", gene = "Genes", metabolite = "Metabolites",

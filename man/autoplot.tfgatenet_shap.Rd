@@ -4,7 +4,7 @@
 \alias{autoplot.tfgatenet_shap}
 \title{Plot SHAP values}
 \usage{
-\method{autoplot}{tfgatenet_shap}(object, type = NULL, sample = NULL, top = 15, ...)
+\method{autoplot}{tfgatenet_shap}(object, type = NULL, sample = NULL, top = 15, width = 40, ...)
 }
 \arguments{
 \item{object}{A result of \code{\link[=shap_values]{shap_values()}}.}
@@ -16,6 +16,8 @@ prediction, and is the default with \code{sample} or for a single sample.}
 \item{sample}{For the waterfall, the name of a sample. By default the first.}
 
 \item{top}{The number of rows.}
+
+\item{width}{The number of characters at which their names are wrapped.}
 
 \item{...}{Must be empty.}
 }

@@ -1,0 +1,130 @@
+cohort_section <- function(fit, audit, other) {
+  cohort <- fit$cohort
+  list(
+    tag("p", capitalised(cohort_phrase(cohort)), "."),
+    split_overview(cohort$samples),
+    tag("h3", "Provenance"), provenance_tables(provenance(cohort)),
+    tag("h3", "Audit"), audit_table(audit),
+    if (!is.null(other)) {
+      list(
+        tag("h3", "The other cohort"), tag("p", capitalised(cohort_phrase(other)), "."),
+        provenance_tables(provenance(other)), audit_table(report_audit(other))
+      )
+    }
+  )
+}
+
+cohort_phrase <- function(cohort) {
+  studies <- unique(stats::na.omit(cohort$samples$study))
+  genomic <- cohort$kind == "genomic"
+  paste0(
+    count_text(nrow(cohort)), " samples of ", count_text(length(unique(cohort$samples$patient))), " patients",
+    if (length(studies) > 0) paste(" from", some_of(studies, 8)),
+    ", with ", prose_list(names(cohort$channels)), " data on ", count_text(ncol(cohort)), " ", feature_noun(cohort)
+  )
+}
+
+# Of a cohort, or of a fit's inputs.
+feature_noun <- function(x) {
+  if (x$kind == "genomic") "genes" else "metabolites"
+}
+
+some_of <- function(items, n) {
+  prose_list(c(first_few(items, n), if (length(items) > n) paste(count_text(length(items) - n), "more")))
+}
+
+# A column for each part of the split, so that any number of classes fits.
+split_overview <- function(samples) {
+  part <- droplevels(factor(samples$split, c(split_parts, NA), c("Training", "Validation", "Test", "Unused"), NULL))
+  outcome <- samples$outcome
+  by_part <- function(values, summarise) vapply(split(values, part), summarise, "")
+  count <- function(flags) by_part(flags, function(x) count_text(sum(x, na.rm = TRUE)))
+  typical <- function(values) by_part(values, function(x) unclass(figures(stats::median(x, na.rm = TRUE))))
+  rows <- c(
+    list(Samples = count(!is.na(part)), Patients = by_part(samples$patient, function(x) count_text(length(unique(x))))),
+    switch(outcome_kind(outcome),
+      continuous = list("Median outcome" = typical(outcome)),
+      survival = list(Events = count(event_flags(outcome)), "Median time" = typical(event_times(outcome))),
+      lapply(stats::setNames(levels(outcome), paste("Outcome:", levels(outcome))), function(x) count(outcome == x))
+    ),
+    if (anyNA(outcome)) list("No outcome" = count(is.na(outcome)))
+  )
+  parts <- lapply(stats::setNames(nm = levels(part)), function(name) as_numerals(vapply(rows, `[[`, "", name)))
+  html_table(c(list(Split = names(rows)), parts))
+}
+
+provenance_tables <- function(records) {
+  if (nrow(records) == 0) {
+    return(not_applicable("The cohort records no files, and nothing that was dropped or changed."))
+  }
+  files <- records[records$action == "read", ]
+  shown <- first_few(files, 40)
+  list(
+    if (nrow(files) > 0) {
+      checksums <- lapply(data.table::fcoalesce(shown$checksum, ""), function(sum) tag("code", sum))
+      html_table(list("File read" = shown$id, "MD5 checksum" = checksums))
+    },
+    if (nrow(files) > nrow(shown)) footnote("provenance() lists all ", count_text(nrow(files)), " files."),
+    change_table(records[records$action != "read", ])
+  )
+}
+
+change_table <- function(changes) {
+  if (nrow(changes) == 0) {
+    return(tag("p", "Nothing was dropped or changed."))
+  }
+  kind <- data.table::frankv(changes[c("action", "item", "reason")], ties.method = "dense")
+  groups <- unname(split(changes$id, kind))
+  kinds <- changes[match(seq_along(groups), kind), ]
+  rows <- first_few(order(match(kinds$item, c("sample", "feature")), -lengths(groups)), 40)
+  examples <- vapply(groups[rows], function(ids) paste(some_of(unique(stats::na.omit(ids)), 3), collapse = ""), "")
+  list(
+    html_table(list(
+      "Dropped or changed" = sprintf("%ss %s: %s", capitalised(kinds$item), kinds$action, kinds$reason)[rows],
+      Count = lengths(groups)[rows], Names = examples
+    )),
+    footnote("provenance() lists every one. A record is a row or cell of a file, and is named by its sample.")
+  )
+}
+
+# NULL where an audit is not defined.
+report_audit <- function(cohort) {
+  samples <- cohort$samples
+  used <- !is.na(samples$outcome) & !is_blank_sample(cohort) & (!is.na(samples$split) | all(is.na(samples$split)))
+  if (!is.null(audit_design(samples$outcome[used], samples$patient[used], 1))) audit_cohort(cohort)
+}
+
+audit_table <- function(audit) {
+  if (is.null(audit)) {
+    return(not_applicable("An audit needs two or more patients on each side of the outcome, and this cohort has not."))
+  }
+  checks <- first_few(shown_checks(audit), 30)
+  marked <- function(label, flagged) list(label, if (flagged) list(" ", tag("mark", "flagged")))
+  text <- estimate_text(checks$auroc, checks$conf_low, checks$conf_high)
+  list(
+    tag(
+      "p", "How far one simple thing alone predicts the outcome in ", count_text(audit$samples), " samples, by ",
+      "cross-validation. A model that scores no better may have learned only that. Flagged: ",
+      sum(audit$checks$flagged), " of ", nrow(audit$checks), " checks."
+    ),
+    html_table(list(
+      Check = Map(marked, checks$label, checks$flagged), AUROC = text$estimate, "95% interval" = text$interval,
+      html_bars(checks$auroc, checks$conf_low, checks$conf_high, c(0.5, 1), 0.5)
+    )),
+    footnote("Bars run from 0.5, which is chance, to 1. The help page of audit_cohort() defines the checks.")
+  )
+}
+
+audit_warning <- function(audit) {
+  flagged <- audit$checks[audit$checks$flagged, ]
+  if (NROW(flagged) > 0) {
+    flagged <- flagged[!duplicated(describe_checks(flagged)), ]
+    found <- sprintf("%s, AUROC %.2f", describe_checks(flagged), flagged$auroc)
+    tag(
+      "p",
+      class = "warning", tag("strong", "The audit found shortcuts to the outcome"), ", each predictive alone: ",
+      paste(c(first_few(found, 3), if (length(found) > 3) paste("and", length(found) - 3, "more")), collapse = "; "),
+      ". Read the scores with that in mind."
+    )
+  }
+}

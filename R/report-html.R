@@ -1,0 +1,116 @@
+# Only what has passed through here is markup. Anything else that enters a tag is text, and is escaped.
+as_markup <- function(x) {
+  structure(x, class = "tfgatenet_markup")
+}
+
+escape_html <- function(text) {
+  entities <- c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;", "\"" = "&quot;")
+  text <- enc2utf8(as.character(text))
+  for (symbol in names(entities)) {
+    text <- gsub(symbol, entities[[symbol]], text, fixed = TRUE)
+  }
+  text
+}
+
+render_html <- function(x) {
+  if (is.list(x)) {
+    x <- vapply(x, render_html, "")
+  } else if (!inherits(x, "tfgatenet_markup")) {
+    x <- escape_html(x)
+  }
+  paste(x, collapse = "")
+}
+
+# Named arguments are attributes, and the others content: text, tags, NULL or lists of those.
+tag <- function(.name, ...) {
+  parts <- Filter(length, list(...))
+  named <- rlang::have_name(parts)
+  attributes <- sprintf(" %s=\"%s\"", names(parts)[named], escape_html(parts[named]))
+  inside <- if (!.name %in% c("meta", "img")) c(render_html(parts[!named]), "</", .name, ">")
+  as_markup(paste(c("<", .name, attributes, ">", inside), collapse = ""))
+}
+
+not_applicable <- function(...) {
+  tag("p", class = "absent", ...)
+}
+
+footnote <- function(...) {
+  tag("p", class = "note", ...)
+}
+
+side_by_side <- function(...) {
+  tag("div", class = "pair", ...)
+}
+
+# Each of the named `columns` is text, integers, as_numerals(), or a list of content.
+html_table <- function(columns, caption = NULL) {
+  cells <- Map(function(name, values) {
+    class <- if (is.integer(values) || inherits(values, "tfgatenet_numerals")) "number" else if (name == "") "picture"
+    values <- if (is.integer(values)) count_text(values) else values
+    list(head = tag("th", class = class, name), body = lapply(unclass(values), function(x) tag("td", class = class, x)))
+  }, names(columns), columns)
+  rows <- do.call(Map, c(list(function(...) tag("tr", list(...))), unname(lapply(cells, `[[`, "body"))))
+  tag("div", class = "table", tag(
+    "table",
+    if (!is.null(caption)) tag("caption", caption),
+    tag("thead", tag("tr", lapply(cells, `[[`, "head"))), tag("tbody", rows)
+  ))
+}
+
+as_numerals <- function(text) {
+  structure(text, class = "tfgatenet_numerals")
+}
+
+count_text <- function(x) {
+  formatC(x, format = "d", big.mark = ",")
+}
+
+# With three decimals, or else as many as give the largest of the values `like` about three figures.
+figures <- function(x, like = x) {
+  largest <- max(abs(like[is.finite(like)]), 0)
+  decimals <- if (largest == 0 || (largest >= 0.1 && largest < 10)) 3 else 2 - floor(log10(largest))
+  as_numerals(ifelse(is.na(x), "not defined", sprintf("%.*f", as.integer(min(max(decimals, 0), 12)), x)))
+}
+
+# The `estimate` and `interval` of each row of a table. Metrics differ in scale, so each row has its own decimals.
+estimate_text <- function(estimate, low, high) {
+  text <- vapply(Map(c, estimate, low, high), function(row) unclass(figures(row, c(row[1], 1))), character(3))
+  interval <- ifelse(is.na(low) | is.na(high), "not defined", paste(text[2, ], "to", text[3, ]))
+  list(estimate = as_numerals(text[1, ]), interval = as_numerals(interval))
+}
+
+prose_list <- function(items) {
+  last <- length(items)
+  if (last < 2) items else paste(paste(items[-last], collapse = ", "), "and", items[last])
+}
+
+# For a table's column with no name: a bar from `start` to each value, with its interval, on a scale between `limits`.
+html_bars <- function(values, low = NA, high = NA, limits = range(0, values, low, high, na.rm = TRUE), start = 0) {
+  place <- function(x) 100 * (pmin(pmax(x, limits[1]), limits[2]) - limits[1]) / max(diff(limits), 1e-300)
+  span <- function(name, from, to) {
+    ends <- sort(place(c(from, to)))
+    if (length(ends) == 2) tag(name, style = sprintf("left:%.1f%%;width:%.1f%%", ends[1], diff(ends)))
+  }
+  Map(function(value, low, high) {
+    tag("span", class = "bar", span("b", start, value), span("i", low, high))
+  }, values, low, high)
+}
+
+# A bitmap, because every platform has that device and its size does not grow with the cohort. At this width its text is
+# legible both on a phone and in half of a printed page.
+html_figure <- function(plot, caption, height = 3.6, width = 4.5) {
+  file <- withr::local_tempfile(fileext = ".png")
+  draw_png(plot + ggplot2::labs(caption = NULL), file, width, height)
+  bytes <- gsub("\n", "", jsonlite::base64_enc(readBin(file, "raw", file.size(file))), fixed = TRUE)
+  tag("figure", tag("img", src = paste0("data:image/png;base64,", bytes), alt = caption), tag("figcaption", caption))
+}
+
+draw_png <- function(plot, file, width, height) {
+  current <- grDevices::dev.cur()
+  grDevices::png(gsub("%", "%%", file, fixed = TRUE), width, height, "in", res = 200)
+  on.exit({
+    grDevices::dev.off()
+    if (current > 1) grDevices::dev.set(current)
+  })
+  grid::grid.draw(ggplot2::ggplotGrob(plot))
+}

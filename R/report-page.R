@@ -1,0 +1,122 @@
+# The whole page, as one UTF-8 string.
+report_page <- function(fit, title, cohort, call) {
+  withr::local_options(OutDec = ".")
+  if (Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")) {
+    # There R would spell the bytes of a script's or a file's text as <ce><b2>. The checksum follows that spelling.
+    withr::local_locale(c(LC_CTYPE = "C.UTF-8"))
+    fit <- seal_fit(fit)
+  }
+  judged <- judged_samples(fit, cohort, call)
+  audit <- report_audit(fit$cohort)
+  cite <- new_citer()
+  # Whatever there is to say of these samples was said when they were first scored.
+  sections <- suppressMessages(list(
+    Cohort = cohort_section(fit, audit, cohort),
+    Performance = performance_section(fit, judged),
+    Calibration = calibration_section(fit, judged),
+    Explanations = explanation_section(fit, judged),
+    Model = model_section(fit),
+    Methods = methods_section(fit, judged, cite)
+  ))
+  sections$References <- reference_section(cite())
+  link <- function(name) tag("a", href = paste0("#", tolower(name)), name)
+  section <- function(name) tag("section", id = tolower(name), tag("h2", name), sections[[name]])
+  body <- tag(
+    "body",
+    report_header(fit, title, judged, audit),
+    tag("nav", lapply(names(sections), link)),
+    tag("main", lapply(names(sections), section)),
+    tag("footer", "For research, not for clinical decisions.")
+  )
+  enc2utf8(paste0(html_doctype, "\n", tag("html", lang = "en", report_head(title), body)))
+}
+
+report_head <- function(title) {
+  style <- readLines(system.file("report", "report.css", package = "tfgatenet", mustWork = TRUE))
+  tag(
+    "head",
+    tag("meta", charset = "utf-8"),
+    tag("meta", name = "viewport", content = "width=device-width, initial-scale=1"),
+    tag(
+      "meta",
+      `http-equiv` = "Content-Security-Policy", content = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    ),
+    tag("title", title),
+    tag("style", as_markup(paste(style, collapse = "\n")))
+  )
+}
+
+report_header <- function(fit, title, judged, audit) {
+  card <- function(name, value, detail) tag("div", tag("span", name), tag("strong", value), tag("span", detail))
+  learned <- fit$cohort$samples[split_rows(fit$cohort, c("train", "validation")), ]
+  scores <- judged$metrics[judged$metrics$metric %in% outcome_kinds[[fit$outcome$kind]]$headline, ]
+  tag(
+    "header",
+    tag("p", class = "kicker", "tfgatenet report, ", format(Sys.Date())),
+    tag("h1", title),
+    tag("p", if (title != fit$name) list(fit$name, ". "), "Predicts ", target_phrase(fit), "."),
+    tag(
+      "div",
+      class = "cards",
+      if (!is.null(judged)) {
+        text <- estimate_text(scores$estimate, scores$conf_low, scores$conf_high)
+        list(
+          Map(card, metric_titles[scores$metric], text$estimate, paste("95% CI", text$interval)),
+          card("Judged on", count_text(nrow(judged$samples)), judged$noun)
+        )
+      },
+      card("Learned from", count_text(nrow(learned)), "samples, with validation")
+    ),
+    audit_warning(audit)
+  )
+}
+
+target_phrase <- function(fit) {
+  switch(fit$outcome$kind,
+    continuous = "a continuous outcome",
+    survival = "the hazard of an event",
+    binary = describe_target(fit),
+    paste("one of", prose_list(fit$levels))
+  )
+}
+
+# What scored_samples() gives, with the `cohort` of those samples, their `metrics`, a `noun` for them, and the number of
+# labelled samples that were `left_out`. NULL if there is nothing to judge on.
+judged_samples <- function(fit, cohort, call) {
+  external <- !is.null(cohort)
+  if (!external && !"test" %in% fit$cohort$samples$split) {
+    return(NULL)
+  }
+  scored <- scored_samples(fit, cohort, call = call)
+  cohort <- cohort %||% fit$cohort[split_rows(fit$cohort, "test"), ]
+  kept <- cohort[match(scored$samples$sample, rownames(cohort)), ]
+  metrics <- suppressMessages(assess(
+    fit, kept,
+    keep_seen = TRUE, calibration = fit$outcome$kind == "binary", source = NULL, check_burden = FALSE
+  ))
+  c(scored, list(
+    cohort = kept, metrics = metrics, external = external, left_out = sum(!is.na(cohort$samples$outcome)) - nrow(kept),
+    noun = if (external) "samples of another cohort" else "test samples"
+  ))
+}
+
+judged_phrase <- function(judged) {
+  paste(count_text(nrow(judged$samples)), judged$noun)
+}
+
+model_section <- function(fit) {
+  if (is_baseline(fit)) {
+    settings <- fit$settings[names(fit$settings) != "kind"]
+    return(list(
+      html_table(list(Setting = names(settings), Value = vapply(settings, format, ""))),
+      not_applicable("A baseline has no layers or learning curves.")
+    ))
+  }
+  layers <- layer_table(fit)
+  stacked <- ggplot2::facet_wrap(ggplot2::vars(.data$measure), ncol = 1, scales = "free_y")
+  learning <- autoplot(fit, "learning") + stacked
+  side_by_side(
+    html_table(list(Layer = layers$layer, Units = layers$units, Edges = layers$edges, Parameters = layers$parameters)),
+    html_figure(learning, "Learning curves. A line for each seed, with a point at the epoch that was kept.", 4.6)
+  )
+}

@@ -1,0 +1,56 @@
+# Keys of inst/report/references.tsv, by the start of a fit's name.
+model_sources <- c("TF-GateNet" = "tf_gatenet", "Dual-BINN" = "dual_binn", "P-NET" = "pnet", PiDeeL = "pideel")
+
+prior_sources <- function(name) {
+  known <- c("Reactome", "TRRUST", "DoRothEA", "ClassyFire", "STRING")
+  tolower(known[vapply(known, grepl, TRUE, name, fixed = TRUE)])
+}
+
+# A function that gives the citation of some `keys`, and with no argument the references of all that it has given.
+new_citer <- function() {
+  file <- system.file("report", "references.tsv", package = "tfgatenet", mustWork = TRUE)
+  references <- utils::read.delim(file, colClasses = "character", quote = "", encoding = "UTF-8")
+  cited <- character()
+  function(keys) {
+    if (missing(keys)) {
+      return(references[references$key %in% cited, ])
+    }
+    cited <<- c(cited, keys)
+    if (length(keys) > 0) paste0("(", paste(references$cited_as[match(keys, references$key)], collapse = "; "), ")")
+  }
+}
+
+reference_section <- function(references) {
+  tag("ul", class = "references", Map(function(text, doi, terms) {
+    tag(
+      "li", text, if (nzchar(doi)) list(" ", tag("a", href = paste0("https://doi.org/", doi), "doi:", doi)),
+      if (nzchar(terms)) list(" ", tag("em", terms))
+    )
+  }, references$reference, references$doi, references$terms))
+}
+
+# Sentences on whose data these are, as far as the cohort's files and studies show.
+data_credit <- function(cohort, cite) {
+  records <- provenance(cohort)
+  files <- records$id[records$action == "read"]
+  workbench <- unique(grep("^ST[0-9]{6}$", cohort$samples$study, value = TRUE))
+  c(
+    if (any(startsWith(files, "pnet_prostate/"))) {
+      sprintf(
+        "The tumours were assembled by Armenia and colleagues, and prepared for P-NET %s; the files are reported as %s.",
+        cite(c("armenia", "pnet")), "AGPL-3.0"
+      )
+    },
+    if (any(startsWith(files, "gastric/"))) paste0("The data are from a study of gastric cancer ", cite("chen"), "."),
+    if (length(workbench) > 0) {
+      paste0("Credit for ", prose_list(workbench), " goes to the depositors at the Metabolomics Workbench.")
+    },
+    if (any(grepl("(^|/)meta_study[.]txt", files))) {
+      paste(
+        "The files had the layout of cBioPortal, whose public studies are their producers' work, under the ODbL unless",
+        "their licence says otherwise."
+      )
+    },
+    if (any(startsWith(vapply(cohort$priors, `[[`, "", "name"), "Simulated"))) "The data were simulated."
+  )
+}
