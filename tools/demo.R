@@ -9,3 +9,6 @@ model <- fit(cohort, tf_gatenet(pathways = priors$pathways, regulators = priors$
 print(model)
 print(assess(model))
 print(predict(model, cohort[1:5, ]))
+
+report <- write_report(model, file.path("build", "demo-report.html"), title = "A simulated study")
+cat("Open the report in a browser:", normalizePath(report), "\n")
