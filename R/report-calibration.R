@@ -36,7 +36,10 @@ calibration_notes <- function(fit) {
     if (!is.null(fit[["calibration"]])) {
       footnote("These probabilities are those after calibrate_model().")
     } else {
-      footnote("The fit has not been through calibrate_model(), which can correct both.")
+      footnote(
+        if (balances_classes(fit)) "This model weighs the classes equally, which overstates the rarer one. ",
+        "The fit has not been through calibrate_model(), which can correct both measures."
+      )
     }
   )
 }

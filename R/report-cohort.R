@@ -16,10 +16,9 @@ cohort_section <- function(fit, audit, other) {
 
 cohort_phrase <- function(cohort) {
   studies <- unique(stats::na.omit(cohort$samples$study))
-  genomic <- cohort$kind == "genomic"
   paste0(
     count_text(nrow(cohort)), " samples of ", count_text(length(unique(cohort$samples$patient))), " patients",
-    if (length(studies) > 0) paste(" from", some_of(studies, 8)),
+    if (length(studies) > 0) paste0(" (", if (length(studies) > 1) "studies: " else "study: ", some_of(studies, 8), ")"),
     ", with ", prose_list(names(cohort$channels)), " data on ", count_text(ncol(cohort)), " ", feature_noun(cohort)
   )
 }
@@ -115,8 +114,10 @@ audit_table <- function(audit) {
   )
 }
 
-audit_warning <- function(audit) {
-  flagged <- audit$checks[audit$checks$flagged, ]
+# Gaps in a clinical column are a shortcut only for a model that has it among its `covariates`.
+audit_warning <- function(audit, covariates) {
+  checks <- audit$checks
+  flagged <- checks[checks$flagged & (checks$check != "clinical_missingness" | checks$variable %in% covariates), ]
   if (NROW(flagged) > 0) {
     flagged <- flagged[!duplicated(describe_checks(flagged)), ]
     found <- sprintf("%s, AUROC %.2f", describe_checks(flagged), flagged$auroc)

@@ -15,7 +15,10 @@ explanation_section <- function(fit, judged) {
       "p", "SHAP values split each prediction among the inputs, and among the units of each layer. These are of ",
       if (nrow(cohort) > most_explained) paste("a random", most_explained, "of the "), count_text(nrow(cohort)), " ",
       judged$noun %||% "training and validation samples, as there are no test samples", ". They show what the model ",
-      "uses, which need not be a cause: well-connected and often altered units score high whatever the outcome."
+      "uses, which need not be a cause: well-connected and often altered units score high whatever the outcome.",
+      if (any(vapply(fit$graph$blocks, is_direct_path, TRUE))) {
+        " Inputs also reach the prediction by a linear path, so the layers above them carry only part of it."
+      }
     ),
     tag(
       "div",

@@ -3,13 +3,17 @@ network_sentences <- function(fit, cite) {
   source <- model_sources[startsWith(fit$name, names(model_sources))]
   priors <- vapply(fit$priors, function(name) paste(c(name, cite(prior_sources(name))), collapse = " "), "")
   c(
-    paste0("It was ", fit$name, ", as tfgatenet implements it", if (length(source) > 0) " ", cite(source), "."),
+    paste0("It was tfgatenet's \u201c", fit$name, "\u201d", if (length(source) > 0) " ", cite(source), "."),
     if (startsWith(fit$name, "BKGNet")) "That is a reconstruction of BKGNet, and not its authors' model.",
     sprintf("The network had %s parameters, with %s.", count_text(glance(fit)$n_parameters), network_parts(fit)),
-    if (length(priors) > 0) paste0("Its structure came from ", paste(priors, collapse = ", and "), "."),
+    if (length(priors) > 0) paste0("Its prior knowledge was: ", paste(priors, collapse = "; "), "."),
     if (NROW(fit$inputs[["aliases"]]) > 0) "Gene symbols were matched through HGNC's aliases.",
     if (length(priors) > 0 && "matched_by" %in% names(fit$cohort$features)) {
-      paste("Metabolites were identified through HMDB", cite("hmdb"), "with MetaboAnalyst's synonyms and ChEBI.")
+      corrected <- sum(fit$cohort$features$matched_by == "correction", na.rm = TRUE)
+      paste0(
+        "Metabolites were identified through HMDB ", cite("hmdb"), ", MetaboAnalyst's synonyms, RefMet and ChEBI",
+        if (corrected > 0) paste(", with", count_text(corrected), "set by a table of corrections"), "."
+      )
     }
   )
 }
@@ -37,19 +41,25 @@ describe_stack <- function(blocks, name, proteins) {
   sprintf(if (length(blocks) > 1) "%s layers of %s units" else "a %s layer of %s units", kind, widths)
 }
 
+# As the paper presets do, whose heads do not add up to one logit.
+balances_classes <- function(fit) {
+  !is_baseline(fit) && !fit$graph$summed
+}
+
 training_sentences <- function(fit) {
   settings <- fit$settings
   loss <- switch(fit$outcome$kind,
     continuous = "squared error",
     survival = "Cox's partial likelihood",
-    "cross-entropy"
+    if (balances_classes(fit)) "each head's cross-entropy, with the classes weighted equally," else "cross-entropy"
   )
+  stops <- settings$patience < settings$epochs
   measure <- if (settings$follow_loss) "the least validation loss" else "the highest validation AUPRC"
   c(
     sprintf(
-      "%s trained on %s with Adam (starting rate %g, batches of %d) for at most %s epochs%s, keeping the epoch with %s.",
+      "%s trained on %s by Adam (starting rate %g, batches of %d) for at most %s epochs%s, keeping the epoch with %s.",
       seed_subject(fit, "network"), loss, settings$learning_rate, settings$batch_size, count_text(settings$epochs),
-      if (is.finite(settings$patience)) sprintf(", stopping after %d with no gain", settings$patience) else "", measure
+      if (stops) sprintf(", stopping after %d with no gain", settings$patience) else "", measure
     ),
     if (settings$rotate_validation) {
       "The training and validation samples were pooled, and each seed validated on its own fold of them."

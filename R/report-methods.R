@@ -1,5 +1,5 @@
 # Every statement here is read from the fit, since the model that made it is not stored.
-methods_section <- function(fit, judged, cite) {
+methods_paragraph <- function(fit, judged, cite) {
   sentences <- c(
     data_sentences(fit, judged, cite),
     input_sentences(fit),
@@ -11,39 +11,50 @@ methods_section <- function(fit, judged, cite) {
       fit$package_version, cite("tfgatenet"), getNamespaceVersion("tfgatenet"), getRversion(), cite("r")
     )
   )
-  list(tag("p", class = "methods", paste(sentences, collapse = " ")), footnote("Checksum of the fit: ", fit$checksum))
+  tag("p", class = "methods", paste(sentences, collapse = " "))
 }
 
 data_sentences <- function(fit, judged, cite) {
   sizes <- count_text(table(factor(fit$cohort$samples$split, split_parts)))
+  unused <- sum(is.na(fit$cohort$samples$split))
   c(
     paste0("The cohort had ", cohort_phrase(fit$cohort), "."),
     sprintf(
       "It was split into %s training, %s validation and %s test samples, with no patient in two parts.",
       sizes[1], sizes[2], sizes[3]
     ),
+    if (unused > 0) paste("The other", count_text(unused), "took no part."),
     data_credit(fit$cohort, cite),
     if (isTRUE(judged$external)) {
-      c(paste0("Another cohort gave ", cohort_phrase(judged$cohort), "."), data_credit(judged$cohort, cite))
+      c(
+        paste0("Without the patients that the fit had seen, another cohort gave ", cohort_phrase(judged$cohort), "."),
+        data_credit(judged$cohort, cite)
+      )
     }
   )
 }
 
+term_names <- function(fit, kind) {
+  vapply(Filter(function(term) term$kind == kind, fit$inputs$terms), `[[`, "", "name")
+}
+
 input_sentences <- function(fit) {
   inputs <- fit$inputs
-  kinds <- vapply(inputs$terms, `[[`, "", "kind")
-  covariates <- vapply(inputs$terms[kinds == "covariate"], `[[`, "", "name")
+  covariates <- term_names(fit, "covariate")
   columns <- fit[["columns"]]$feature
   features <- if (is_baseline(fit)) sum(seq_along(inputs$features) %in% columns) else length(inputs$features)
   parts <- c(
     if (features > 0) paste(count_text(features), feature_noun(inputs)),
-    if ("burden" %in% kinds || 0 %in% columns) "the log count of each sample's alterations in each channel",
+    if (length(term_names(fit, "burden")) > 0 || 0 %in% columns) "the log count of each kind of alteration",
     if (length(covariates) > 0) paste0("the covariate", if (length(covariates) > 1) "s", " ", prose_list(covariates))
   )
   c(
     if (features > 0 && inputs$kind == "genomic") {
       capped <- if (inputs$mutation_cap == 1) "Mutation counts were capped at 1, and what" else "What"
-      paste(capped, "was not measured entered as unaltered.")
+      c(
+        paste(capped, "was not measured entered as unaltered."),
+        if (length(inputs$scales) > 0) paste("Values of", prose_list(names(inputs$scales)), "were standardised by gene.")
+      )
     },
     if (features > 0 && inputs$kind == "metabolomic") {
       paste0(

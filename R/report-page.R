@@ -1,6 +1,7 @@
 # The whole page, as one UTF-8 string.
 report_page <- function(fit, title, cohort, call) {
   withr::local_options(OutDec = ".")
+  checksum <- fit$checksum
   if (Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")) {
     # There R would spell the bytes of a script's or a file's text as <ce><b2>. The checksum follows that spelling.
     withr::local_locale(c(LC_CTYPE = "C.UTF-8"))
@@ -16,7 +17,7 @@ report_page <- function(fit, title, cohort, call) {
     Calibration = calibration_section(fit, judged),
     Explanations = explanation_section(fit, judged),
     Model = model_section(fit),
-    Methods = methods_section(fit, judged, cite)
+    Methods = list(methods_paragraph(fit, judged, cite), footnote("Checksum of the fit: ", checksum))
   ))
   sections$References <- reference_section(cite())
   link <- function(name) tag("a", href = paste0("#", tolower(name)), name)
@@ -28,7 +29,7 @@ report_page <- function(fit, title, cohort, call) {
     tag("main", lapply(names(sections), section)),
     tag("footer", "For research, not for clinical decisions.")
   )
-  enc2utf8(paste0(html_doctype, "\n", tag("html", lang = "en", report_head(title), body)))
+  enc2utf8(paste0(html_doctype, "\n", tag("html", lang = "en", report_head(title), body), "\n"))
 }
 
 report_head <- function(title) {
@@ -48,7 +49,8 @@ report_head <- function(title) {
 
 report_header <- function(fit, title, judged, audit) {
   card <- function(name, value, detail) tag("div", tag("span", name), tag("strong", value), tag("span", detail))
-  learned <- fit$cohort$samples[split_rows(fit$cohort, c("train", "validation")), ]
+  validated <- !is_baseline(fit) || fit$settings$with_validation
+  learned <- length(split_rows(fit$cohort, c("train", if (validated) "validation")))
   scores <- judged$metrics[judged$metrics$metric %in% outcome_kinds[[fit$outcome$kind]]$headline, ]
   tag(
     "header",
@@ -65,9 +67,9 @@ report_header <- function(fit, title, judged, audit) {
           card("Judged on", count_text(nrow(judged$samples)), judged$noun)
         )
       },
-      card("Learned from", count_text(nrow(learned)), "samples, with validation")
+      card("Learned from", count_text(learned), if (validated) "samples, with validation" else "training samples")
     ),
-    audit_warning(audit)
+    audit_warning(audit, term_names(fit, "covariate"))
   )
 }
 
