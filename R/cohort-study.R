@@ -33,10 +33,8 @@
 #'
 #' @param name The cohort's name.
 #' @return A cohort.
-#' @examples
-#' \dontrun{
-#' study_cohort("prostate") # downloads 117 MB on first use
-#' }
+#' @examplesIf nzchar(Sys.getenv("TFGATENET_DATA"))
+#' study_cohort("gastric") # downloads 2 MB on first use
 #' @export
 study_cohort <- function(name) {
   known <- c("prostate", "prostate_external", "breast", "gastric", "gastric_survival", "breast_metabolomics")

@@ -20,15 +20,18 @@ plot_confusion <- function(scored) {
     predicted = prediction_columns(scored$probability, scored$kind, scored$levels)$.pred_class,
     observed = labels_as_outcome(scored$label, scored$levels)
   ))
-  wrapped <- function(labels) wrap_labels(labels, 12, 3)
-  crowded <- length(scored$levels) * max(nchar(scored$levels, "bytes")) > 30 && length(scored$levels) > 2
-  slanted <- ggplot2::guide_axis(angle = if (crowded) 45)
+  across <- down <- wrap_labels(scored$levels, 14, 3)
+  if (length(across) > 2 && length(across) * max(nchar(scored$levels, "bytes")) > 30) {
+    # The names would not fit side by side.
+    across <- seq_along(across)
+    down <- paste0(wrap_labels(scored$levels, 20), " [", across, "]")
+  }
   ggplot2::ggplot(counts, ggplot2::aes(.data$predicted, .data$observed)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$Freq), colour = "white") +
     ggplot2::geom_text(ggplot2::aes(label = .data$Freq)) +
     ggplot2::scale_fill_gradient(low = "grey97", high = plot_colours[["sky"]], guide = "none") +
-    ggplot2::scale_x_discrete("Predicted", labels = wrapped, guide = slanted, expand = c(0, 0)) +
-    ggplot2::scale_y_discrete("Observed", labels = wrapped, limits = rev, expand = c(0, 0))
+    ggplot2::scale_x_discrete("Predicted", labels = across, expand = c(0, 0)) +
+    ggplot2::scale_y_discrete("Observed", labels = rev(down), limits = rev, expand = c(0, 0))
 }
 
 kaplan_meier <- function(outcome) {

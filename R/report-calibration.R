@@ -11,17 +11,17 @@ calibration_section <- function(fit, judged) {
   caption <- "Samples in groups by their prediction, with 95% intervals. On the dashed line, predictions come true."
   table <- if (judged$kind == "binary") {
     metric_table(judged$metrics[startsWith(judged$metrics$metric, "calibration"), ])
+  } else if (judged$kind == "multiclass") {
+    overall <- function(shares) figures(c(rowsum(groups$n * shares, groups$class)) / length(judged$label))
+    html_table(list(Class = fit$levels, Predicted = overall(groups$predicted), Observed = overall(groups$observed)))
   } else {
-    html_table(c(
-      if (judged$kind == "multiclass") list(Class = as.character(groups$class)),
-      list(Samples = groups$n, Predicted = figures(groups$predicted), Observed = figures(groups$observed))
-    ))
+    html_table(list(Samples = groups$n, Predicted = figures(groups$predicted), Observed = figures(groups$observed)))
   }
   list(
     tag("p", "The observed ", result$measure, " against that predicted, on ", judged_phrase(judged), "."),
     side_by_side(
       tag("div", table, if (judged$kind == "binary") calibration_notes(fit)),
-      html_figure(plot, caption, max(3.9, 0.8 * nlevels(groups[["class"]])))
+      html_figure(plot, caption, max(3.9, 2 * ceiling(length(fit$levels) / 2)))
     )
   )
 }

@@ -61,7 +61,8 @@ provenance_tables <- function(records) {
   list(
     if (nrow(files) > 0) {
       checksums <- lapply(data.table::fcoalesce(shown$checksum, ""), function(sum) tag("code", sum))
-      html_table(list("File read" = shown$id, "MD5 checksum" = checksums))
+      named <- ifelse(shown$reason == "input", shown$id, sprintf("%s (%s)", shown$id, shown$reason))
+      html_table(list("File read" = named, "MD5 checksum" = checksums))
     },
     if (nrow(files) > nrow(shown)) footnote("provenance() lists all ", count_text(nrow(files)), " files."),
     change_table(records[records$action != "read", ])

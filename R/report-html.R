@@ -43,18 +43,15 @@ side_by_side <- function(...) {
 }
 
 # Each of the named `columns` is text, integers, as_numerals(), or a list of content.
-html_table <- function(columns, caption = NULL) {
+html_table <- function(columns) {
   cells <- Map(function(name, values) {
     class <- if (is.integer(values) || inherits(values, "tfgatenet_numerals")) "number" else if (name == "") "picture"
     values <- if (is.integer(values)) count_text(values) else values
     list(head = tag("th", class = class, name), body = lapply(unclass(values), function(x) tag("td", class = class, x)))
   }, names(columns), columns)
   rows <- do.call(Map, c(list(function(...) tag("tr", list(...))), unname(lapply(cells, `[[`, "body"))))
-  tag("div", class = "table", tag(
-    "table",
-    if (!is.null(caption)) tag("caption", caption),
-    tag("thead", tag("tr", lapply(cells, `[[`, "head"))), tag("tbody", rows)
-  ))
+  head <- tag("thead", tag("tr", lapply(cells, `[[`, "head")))
+  tag("div", class = "table", tag("table", head, tag("tbody", rows)))
 }
 
 as_numerals <- function(text) {
@@ -100,7 +97,8 @@ html_bars <- function(values, low = NA, high = NA, limits = range(0, values, low
 # legible both on a phone and in half of a printed page.
 html_figure <- function(plot, caption, height = 3.6, width = 4.5) {
   file <- withr::local_tempfile(fileext = ".png")
-  draw_png(plot + ggplot2::labs(caption = NULL), file, width, height)
+  # The device refuses more than 32,767 pixels a side.
+  draw_png(plot + ggplot2::labs(caption = NULL), file, width, min(height, 160))
   bytes <- gsub("\n", "", jsonlite::base64_enc(readBin(file, "raw", file.size(file))), fixed = TRUE)
   tag("figure", tag("img", src = paste0("data:image/png;base64,", bytes), alt = caption), tag("figcaption", caption))
 }

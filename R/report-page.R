@@ -78,7 +78,7 @@ target_phrase <- function(fit) {
     continuous = "a continuous outcome",
     survival = "the hazard of an event",
     binary = describe_target(fit),
-    paste("one of", prose_list(fit$levels))
+    sprintf("one of %d classes (%s)", length(fit$levels), some_of(fit$levels, 6))
   )
 }
 

@@ -29,11 +29,12 @@ metric_table <- function(metrics) {
 }
 
 prediction_figure <- function(judged) {
-  html_figure(plot_predictions(judged), switch(judged$kind,
+  caption <- switch(judged$kind,
     continuous = "Observed against predicted values. The dashed line is equality.",
     survival = "Kaplan-Meier curves, split at the median predicted risk.",
     "Numbers of samples, by observed and predicted class."
-  ))
+  )
+  html_figure(plot_predictions(judged), caption, max(3.6, 0.4 * length(judged$levels)))
 }
 
 curve_figures <- function(judged) {

@@ -33,6 +33,8 @@ reference_section <- function(references) {
 data_credit <- function(cohort, cite) {
   records <- provenance(cohort)
   files <- records$id[records$action == "read"]
+  from_portal <- sub("^input of ", "", grep("^input of ", records$reason, value = TRUE))
+  extracts <- from_portal %in% c("prad_tcga_derived", "prad_su2c_2019_derived")
   workbench <- unique(grep("^ST[0-9]{6}$", cohort$samples$study, value = TRUE))
   c(
     if (any(startsWith(files, "pnet_prostate/"))) {
@@ -45,7 +47,10 @@ data_credit <- function(cohort, cite) {
     if (length(workbench) > 0) {
       paste0("Credit for ", prose_list(workbench), " goes to the depositors at the Metabolomics Workbench.")
     },
-    if (any(grepl("(^|/)meta_study[.]txt", files))) {
+    if (any(extracts)) {
+      "The data are TCGA's and SU2C/PCF's, as extracted from curatedPCaData (CC BY 4.0) and TCGAmutations (MIT)."
+    },
+    if (!all(extracts)) {
       paste(
         "The files had the layout of cBioPortal, whose public studies are their producers' work, under the ODbL unless",
         "their licence says otherwise."

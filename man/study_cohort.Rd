@@ -46,7 +46,7 @@ authors' split has 121 for training and 60 for testing. With so few deaths, judg
 211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.
 }
 \examples{
-\dontrun{
-study_cohort("prostate") # downloads 117 MB on first use
-}
+\dontshow{if (nzchar(Sys.getenv("TFGATENET_DATA"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+study_cohort("gastric") # downloads 2 MB on first use
+\dontshow{\}) # examplesIf}
 }

@@ -54,6 +54,16 @@ test_that("every kind of outcome has a report", {
   }
 })
 
+test_that("a table of many classes keeps each count at its name", {
+  levels <- paste("A long name, number", 1:3)
+  scored <- list(kind = "multiclass", levels = levels, label = c(0, 0), probability = rep(list(c(0.1, 0.2, 0.7)), 2))
+  drawn <- ggplot2::ggplot_build(plot_predictions(scored))
+  cell <- drawn$data[[2]][drawn$data[[2]]$label == 2, ]
+  axes <- drawn$layout$panel_params[[1]]
+  expect_match(axes$y$get_labels()[cell$y], "number\\s1 \\[1\\]")
+  expect_equal(axes$x$get_labels()[cell$x], 3)
+})
+
 test_that("a baseline's report has its coefficients or splits, and nothing of networks", {
   skip_if_not_installed("glmnet")
   skip_if_not_installed("ranger")
@@ -167,4 +177,6 @@ test_that("a report on public data credits them and its priors", {
   expect_says(methods_paragraph(model, NULL, cite), "Armenia et al. 2018", "Reactome 20", "Han et al. 2018")
   expect_says(reference_section(cite()), "10.1038/s41588-018-0078-z", "academic use only")
   expect_omits(reference_section(cite()), "ClassyFire")
+  portal <- suppressMessages(read_cbioportal(file.path(data_folder(), "cbioportal", "gct_msk_2016")))
+  expect_says(data_credit(portal, cite), "ODbL")
 })
