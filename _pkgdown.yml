@@ -46,7 +46,7 @@ reference:
       - find_overlap
       - split_cohort
       - bind_cohorts
-      - sub-.tfgatenet_cohort
+      - "[.tfgatenet_cohort"
       - outcomes
   - title: Priors
     desc: The biological knowledge that gives a network its units and edges.

@@ -18,4 +18,7 @@ figure <- autoplot(flow, "hierarchy", top = 6) +
     plot.caption = ggplot2::element_text(size = 7.5, colour = "grey35", hjust = 0)
   )
 dir.create("man/figures", showWarnings = FALSE)
-ggplot2::ggsave("man/figures/prostate-flow.png", figure, grDevices::png, width = 10, height = 4.8, dpi = 150)
+ggplot2::ggsave(
+  "man/figures/prostate-flow.png", figure, grDevices::png,
+  width = 10, height = 4.8, dpi = 130, antialias = "gray"
+)

@@ -16,5 +16,6 @@ sed -i -E 's|\]\(docs/([a-z-]+)\.md|](articles/\1.html|g' ./*.md
 # The examples and vignettes need what the tests need.
 sed -i 's/^Suggests:/Suggests: pkgdown,/' DESCRIPTION
 Rscript "$root/tools/install-dependencies.R" test
-Rscript -e 'pkgdown::build_site(override = list(destination = "../site"), install = FALSE, new_process = FALSE)'
+Rscript -e 'options(pkgdown.internet = FALSE)' \
+  -e 'pkgdown::build_site(override = list(destination = "../site"), install = FALSE, new_process = FALSE)'
 echo "Open $root/build/site/index.html"
