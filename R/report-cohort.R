@@ -18,7 +18,7 @@ cohort_phrase <- function(cohort) {
   studies <- unique(stats::na.omit(cohort$samples$study))
   paste0(
     count_text(nrow(cohort)), " samples of ", count_text(length(unique(cohort$samples$patient))), " patients",
-    if (length(studies) > 0) paste0(" (", if (length(studies) > 1) "studies: " else "study: ", some_of(studies, 8), ")"),
+    if (length(studies) > 0) sprintf(" (%s: %s)", if (length(studies) > 1) "studies" else "study", some_of(studies, 8)),
     ", with ", prose_list(names(cohort$channels)), " data on ", count_text(ncol(cohort)), " ", feature_noun(cohort)
   )
 }

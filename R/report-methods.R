@@ -49,20 +49,22 @@ input_sentences <- function(fit) {
     if (length(covariates) > 0) paste0("the covariate", if (length(covariates) > 1) "s", " ", prose_list(covariates))
   )
   c(
-    if (features > 0 && inputs$kind == "genomic") {
-      capped <- if (inputs$mutation_cap == 1) "Mutation counts were capped at 1, and what" else "What"
-      c(
-        paste(capped, "was not measured entered as unaltered."),
-        if (length(inputs$scales) > 0) paste("Values of", prose_list(names(inputs$scales)), "were standardised by gene.")
-      )
-    },
-    if (features > 0 && inputs$kind == "metabolomic") {
-      paste0(
-        "Abundances were ", if (inputs$log) "logged, with zeros at half of the lowest training value, and ",
-        "standardised without regard to the test samples; a missing value entered as the mean."
-      )
-    },
+    if (features > 0) encoding_sentences(inputs),
     sprintf("The model predicted %s from %s.", target_phrase(fit), prose_list(parts))
+  )
+}
+
+encoding_sentences <- function(inputs) {
+  if (inputs$kind == "metabolomic") {
+    return(paste0(
+      "Abundances were ", if (inputs$log) "logged, with zeros at half of the lowest training value, and ",
+      "standardised without regard to the test samples; a missing value entered as the mean."
+    ))
+  }
+  c(
+    if (inputs$mutation_cap == 1 && "mutation" %in% inputs$channels) "Mutation counts were capped at 1.",
+    "What was not measured entered as unaltered.",
+    if (length(inputs$scales) > 0) paste("Values of", prose_list(names(inputs$scales)), "were standardised by gene.")
   )
 }
 

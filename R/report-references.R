@@ -38,10 +38,7 @@ data_credit <- function(cohort, cite) {
   workbench <- unique(grep("^ST[0-9]{6}$", cohort$samples$study, value = TRUE))
   c(
     if (any(startsWith(files, "pnet_prostate/"))) {
-      sprintf(
-        "The tumours were assembled by Armenia and colleagues, and prepared for P-NET %s; the files are reported as %s.",
-        cite(c("armenia", "pnet")), "AGPL-3.0"
-      )
+      paste0("The tumours are those prepared for P-NET ", cite(c("armenia", "pnet")), ", reported as AGPL-3.0.")
     },
     if (any(startsWith(files, "gastric/"))) paste0("The data are from a study of gastric cancer ", cite("chen"), "."),
     if (length(workbench) > 0) {

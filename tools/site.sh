@@ -11,7 +11,7 @@ cd build/site-source
 for page in docs/*.md; do
   sed -E '1s/^# (.*)/---\ntitle: >-\n  \1\n---/' "$page" >"vignettes/articles/$(basename "$page" .md).Rmd"
 done
-sed -i -E 's|\]\(docs/([a-z-]+)\.md|](articles/\1.html|g' ./*.md
+sed -i -E 's#\]\((docs|vignettes)/([a-z-]+)\.R?md#](articles/\2.html#g' ./*.md
 
 # The examples and vignettes need what the tests need.
 sed -i 's/^Suggests:/Suggests: pkgdown,/' DESCRIPTION

@@ -115,7 +115,8 @@ test_that("names and labels stay text, in any locale", {
   simulated <- simulate_cohort("metabolomic", samples = 120)
   x <- feature_matrix(simulated)
   dimnames(x) <- lapply(dimnames(x), paste0, text)
-  samples <- tibble::tibble(sample = rownames(x), study = paste0(1:2, text)[rep(1:2, 60)], "{text}" := seq_len(120))
+  samples <- tibble::tibble(sample = rownames(x), study = paste0(1:2, text)[rep(1:2, 60)])
+  samples[[text]] <- seq_len(120)
   cohort <- as_cohort(x, factor(simulated$samples$outcome, labels = paste0(c("a", "b"), text)), samples = samples)
   cohort$provenance <- bind_provenance(
     new_provenance("file", text, "read", text), new_provenance("sample", text, "dropped", text)
