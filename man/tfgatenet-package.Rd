@@ -4,7 +4,7 @@
 \name{tfgatenet-package}
 \alias{tfgatenet}
 \alias{tfgatenet-package}
-\title{tfgatenet: Neural Networks Whose Units Are Genes, Pathways and Chemical Classes}
+\title{tfgatenet: Neural Networks Whose Units are Genes, Pathways and Chemical Classes}
 \description{
 Trains biologically informed neural networks on tumour mutations and copy number, and on metabolite abundances. Every unit is a named gene, transcription factor, 'Reactome' pathway or chemical class. Implements 'TF-GateNet' and 'Dual-BINN' on a 'C++' core that needs no deep-learning runtime, with readers for 'cBioPortal' and the 'Metabolomics Workbench', baselines, statistics and Shapley values.
 }
