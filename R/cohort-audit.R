@@ -41,7 +41,8 @@ nearly_fixed <- 0.9
 #'   `samples`, `auroc`, `conf_low`, `conf_high` and `flagged`. `autoplot()` draws them.
 #' @examples
 #' cohort <- example_cohort()
-#' sample_table(cohort) <- data.frame(sample = rownames(cohort), plate = rank(sample_table(cohort)$outcome) %/% 100)
+#' plate <- rank(sample_table(cohort)$outcome) %/% 100
+#' sample_table(cohort) <- data.frame(sample = rownames(cohort), plate)
 #' audit <- audit_cohort(cohort)
 #' audit
 #' autoplot(audit)

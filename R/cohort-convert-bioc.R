@@ -29,9 +29,14 @@
 #' @inheritParams as_cohort
 #' @return `as_summarized_experiment()` gives an assay a channel, features by samples, with the sample and feature
 #'   tables as `colData` and `rowData`. Panels, priors and provenance travel in its `metadata`.
-#' @examplesIf rlang::is_installed("SummarizedExperiment")
-#' experiment <- as_summarized_experiment(example_cohort())
-#' as_cohort(experiment[, 1:50])
+#' @examples
+#' \donttest{
+#' # Loading SummarizedExperiment takes a few seconds.
+#' if (rlang::is_installed("SummarizedExperiment")) {
+#'   experiment <- as_summarized_experiment(example_cohort())
+#'   as_cohort(experiment[, 1:50])
+#' }
+#' }
 #' @export
 as_summarized_experiment <- function(cohort, sparse = FALSE) {
   check_cohort(cohort)

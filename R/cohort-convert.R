@@ -23,7 +23,8 @@
 #' @return A cohort. See [sample_table()] for its accessors.
 #' @examples
 #' mutation <- matrix(c(1, 0, 0, 2), 2, dimnames = list(c("a", "b"), c("TP53", "AR")))
-#' as_cohort(list(mutation = mutation), c(a = "primary", b = "metastatic"), levels = c("primary", "metastatic"))
+#' outcome <- c(a = "primary", b = "metastatic")
+#' as_cohort(list(mutation = mutation), outcome, levels = c("primary", "metastatic"))
 #' @export
 as_cohort <- function(x, outcome = NULL, levels = NULL, ...) {
   UseMethod("as_cohort")

@@ -50,7 +50,9 @@
 #' * `"predictions"`: each scored sample's `probability` of the second level.
 #' * `"failures"`: what failed, and why.
 #' @examples
-#' models <- list(network = tf_gatenet(), no_gates = tf_gatenet(gate = FALSE), burden = baseline_model("burden"))
+#' models <- list(
+#'   network = tf_gatenet(), no_gates = tf_gatenet(gate = FALSE), burden = baseline_model("burden")
+#' )
 #' result <- benchmark_models(example_cohort(), models, seeds = 1:3)
 #' result
 #' tidy(result, "differences")

@@ -34,7 +34,9 @@
 #' cohort <- example_cohort()
 #' samples <- sample_table(cohort)
 #' months <- rexp(nrow(samples), as.integer(samples$outcome)^3 / 100)
-#' sample_table(cohort) <- data.frame(sample = samples$sample, months = pmin(months, 60), died = months < 60)
+#' sample_table(cohort) <- data.frame(
+#'   sample = samples$sample, months = pmin(months, 60), died = months < 60
+#' )
 #' model <- fit(as_cohort(cohort, c(time = "months", event = "died")), seeds = 1:2)
 #' assess(model)
 #' predict(model, cohort[1, ], type = "survival", eval_time = c(12, 24))$.pred

@@ -35,7 +35,10 @@
 #' @return A cohort. [provenance()] lists what was dropped or changed.
 #' @examples
 #' file <- tempfile(fileext = ".csv")
-#' writeLines(c("Sample;Group;Age;alanine;citrate", "001;Healthy;58;1,5;ND", "002;Tumour;61;2,25;40"), file)
+#' writeLines(
+#'   c("Sample;Group;Age;alanine;citrate", "001;Healthy;58;1,5;ND", "002;Tumour;61;2,25;40"),
+#'   file
+#' )
 #' cohort <- read_cohort(file, outcome = "group")
 #' cohort
 #' feature_matrix(cohort)

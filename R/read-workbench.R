@@ -22,7 +22,10 @@
 #' @return A cohort. [provenance()] lists what was dropped or changed.
 #' @examples
 #' file <- tempfile(fileext = ".txt")
-#' writeLines(c("Samples\tClass\talanine", "S1\tGroup:Control | Sex:F\t1.5", "S2\tGroup:Case | Sex:M\t2.5"), file)
+#' writeLines(
+#'   c("Samples\tClass\talanine", "S1\tGroup:Control | Sex:F\t1.5", "S2\tGroup:Case | Sex:M\t2.5"),
+#'   file
+#' )
 #' read_workbench(file)
 #' \dontrun{
 #' read_workbench("ST000355") # downloads on first use

@@ -20,7 +20,8 @@
 #'   gives each `candidate`, best first, with its settings, the `metric`'s mean (`estimate`) and `sd` over `n` folds,
 #'   and `best`. `autoplot()` shows the folds' scores.
 #' @examples
-#' tuned <- tune_model(example_cohort(), tf_gatenet, list(gate = c(TRUE, FALSE), epochs = c(2, 10)), folds = 3)
+#' grid <- list(gate = c(TRUE, FALSE), epochs = c(2, 10))
+#' tuned <- tune_model(example_cohort(), tf_gatenet, grid, folds = 3)
 #' tuned
 #' autoplot(tuned)
 #' assess(fit(example_cohort(), tuned$model))

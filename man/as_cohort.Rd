@@ -56,5 +56,6 @@ A cohort holds samples, their features in one or more channels, and perhaps an o
 }
 \examples{
 mutation <- matrix(c(1, 0, 0, 2), 2, dimnames = list(c("a", "b"), c("TP53", "AR")))
-as_cohort(list(mutation = mutation), c(a = "primary", b = "metastatic"), levels = c("primary", "metastatic"))
+outcome <- c(a = "primary", b = "metastatic")
+as_cohort(list(mutation = mutation), outcome, levels = c("primary", "metastatic"))
 }

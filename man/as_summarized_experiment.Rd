@@ -69,8 +69,11 @@ their \code{colData} may describe only one of a patient's samples. The others th
 must not inherit the label of its primary.
 }
 \examples{
-\dontshow{if (rlang::is_installed("SummarizedExperiment")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-experiment <- as_summarized_experiment(example_cohort())
-as_cohort(experiment[, 1:50])
-\dontshow{\}) # examplesIf}
+\donttest{
+# Loading SummarizedExperiment takes a few seconds.
+if (rlang::is_installed("SummarizedExperiment")) {
+  experiment <- as_summarized_experiment(example_cohort())
+  as_cohort(experiment[, 1:50])
+}
+}
 }

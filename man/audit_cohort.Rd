@@ -57,7 +57,8 @@ outcome or no signal are left out, as are those with no part in a cohort that ha
 }
 \examples{
 cohort <- example_cohort()
-sample_table(cohort) <- data.frame(sample = rownames(cohort), plate = rank(sample_table(cohort)$outcome) \%/\% 100)
+plate <- rank(sample_table(cohort)$outcome) \%/\% 100
+sample_table(cohort) <- data.frame(sample = rownames(cohort), plate)
 audit <- audit_cohort(cohort)
 audit
 autoplot(audit)

@@ -112,7 +112,9 @@ rest on the others.
 }
 
 \examples{
-models <- list(network = tf_gatenet(), no_gates = tf_gatenet(gate = FALSE), burden = baseline_model("burden"))
+models <- list(
+  network = tf_gatenet(), no_gates = tf_gatenet(gate = FALSE), burden = baseline_model("burden")
+)
 result <- benchmark_models(example_cohort(), models, seeds = 1:3)
 result
 tidy(result, "differences")

@@ -63,7 +63,10 @@ A text file may have 50 GB and a billion values, and a workbook 2 GB once unpack
 }
 \examples{
 file <- tempfile(fileext = ".csv")
-writeLines(c("Sample;Group;Age;alanine;citrate", "001;Healthy;58;1,5;ND", "002;Tumour;61;2,25;40"), file)
+writeLines(
+  c("Sample;Group;Age;alanine;citrate", "001;Healthy;58;1,5;ND", "002;Tumour;61;2,25;40"),
+  file
+)
 cohort <- read_cohort(file, outcome = "group")
 cohort
 feature_matrix(cohort)

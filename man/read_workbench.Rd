@@ -41,7 +41,10 @@ An id is looked up under \verb{workbench/} in the \link[=data_folder]{data folde
 }
 \examples{
 file <- tempfile(fileext = ".txt")
-writeLines(c("Samples\tClass\talanine", "S1\tGroup:Control | Sex:F\t1.5", "S2\tGroup:Case | Sex:M\t2.5"), file)
+writeLines(
+  c("Samples\tClass\talanine", "S1\tGroup:Control | Sex:F\t1.5", "S2\tGroup:Case | Sex:M\t2.5"),
+  file
+)
 read_workbench(file)
 \dontrun{
 read_workbench("ST000355") # downloads on first use

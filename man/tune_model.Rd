@@ -76,7 +76,8 @@ the chosen model's fit on the test split, or give \code{outer_folds}: the search
 training samples, and its choice is scored on the fold. A candidate that fails in any fold is not chosen.
 }
 \examples{
-tuned <- tune_model(example_cohort(), tf_gatenet, list(gate = c(TRUE, FALSE), epochs = c(2, 10)), folds = 3)
+grid <- list(gate = c(TRUE, FALSE), epochs = c(2, 10))
+tuned <- tune_model(example_cohort(), tf_gatenet, grid, folds = 3)
 tuned
 autoplot(tuned)
 assess(fit(example_cohort(), tuned$model))
