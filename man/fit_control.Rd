@@ -23,7 +23,9 @@ epoch is kept either way.}
 \item{threads}{How many seeds train at once; by default, as many as \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results
 do not depend on it.}
 
-\item{engine}{\code{"auto"}, or one that \code{\link[=engines]{engines()}} lists as available.}
+\item{engine}{\code{"auto"}, or one that \code{\link[=engines]{engines()}} lists as available. \code{"auto"} takes the GPU only for a job of over
+five seconds, and only if a trial of three epochs shows it at least 1.5 times as fast; never on BiocParallel's
+workers, or with an \code{instruction_set}. Engines round differently, so name one to repeat a fit to the last digit.}
 
 \item{learning_rate}{Adam's starting rate.}
 
