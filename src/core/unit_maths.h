@@ -16,27 +16,32 @@ namespace tfgatenet::unit {
 constexpr float kRounder = 0x1.8p23F + 127;
 constexpr float kLog2E = 1.44269504F;
 
-// A minimax rational fit, with a relative error of 1.5e-7 before rounding.
+// A minimax rational fit, with a relative error of 1.5e-7 before rounding. Its denominator is scaled to start with an
+// addition, since multipliers are the scarcer units.
 template <class T>
 TFGATENET_INLINE T tanh(const T& value) {
+  constexpr double kScale = 1 / 2.45918719e-07;
+  constexpr float kAbove[] = {1.14283491e-05 * kScale, 0.00295101684 * kScale, 0.129256565 * kScale,
+                              0.999999854 * kScale};
+  constexpr float kBelow[] = {0.000238668192 * kScale, 0.0238155256 * kScale, 0.46258872 * kScale, kScale};
   const T x = clamp(value, 8);
   const T z = x * x;
-  const T above = ((z * 1.14283491e-05F + 0.00295101684F) * z + 0.129256565F) * z + 0.999999854F;
-  const T below = (((z * 2.45918719e-07F + 0.000238668192F) * z + 0.0238155256F) * z + 0.46258872F) * z + 1.0F;
+  const T above = ((z * kAbove[0] + kAbove[1]) * z + kAbove[2]) * z + kAbove[3];
+  const T below = (((z + kBelow[0]) * z + kBelow[1]) * z + kBelow[2]) * z + kBelow[3];
   return above * x / below;
 }
 
-// Through exp(-x) = 2^n * 2^r, which unlike tanh keeps a nearly closed gate accurate. The polynomial for 2^r is a
-// minimax fit with an error of 2e-7, evaluated in two halves that do not wait for each other.
+// Through exp(-x) = 2^n * 2^r, which unlike tanh keeps a nearly closed gate accurate. 2^r is a minimax ratio
+// (even + odd) / (even - odd) with an error of 4.4e-7, whose division merges with the sigmoid's own.
 template <class T>
 TFGATENET_INLINE T sigmoid(const T& value) {
   const T x = clamp(value, 40);
   const T rounded = x * -kLog2E + kRounder;
   const T r = x * -kLog2E - (rounded - kRounder);
-  const T square = r * r;
-  const T even = (square * 0.00966624576F + 0.240223513F) * square + 1.0F;
-  const T odd = (square * 0.00133335388F + 0.0555050021F) * square + 0.693147144F;
-  return 1.0F / (power_of_two(rounded) * (odd * r + even) + 1.0F);
+  const T even = r * r + 25.0391273F;
+  const T odd = r * 8.67784595F;
+  const T below = even - odd;
+  return below / (power_of_two(rounded) * (even + odd) + below);
 }
 
 template <Activation kind, class T>
