@@ -56,8 +56,8 @@ class DenseStage final : public UnitStage {
  public:
   DenseStage(Workspace& workspace, int index)
       : UnitStage(workspace, index),
-        deltas_(block_.width),
-        by_sample_(static_cast<int>(tiles_for(block_.width)) * kTileSamples) {}
+        deltas_(whole_runs(block_.width)),
+        by_sample_(whole_runs(block_.width)) {}
 
   void forward() override {
     begin_forward();
@@ -84,14 +84,10 @@ class DenseStage final : public UnitStage {
     collect_all(deltas_);
     by_sample_.grow_to(batch().tiles());
     for (int tile = 0; tile < batch().tiles(); ++tile) {
-      for (int u = 0; u < block_.width; ++u) {
-        Tile* square = by_sample_[tile] + u / kTileSamples * kTileSamples;
-        for (int lane = 0; lane < kTileSamples; ++lane) {
-          square[lane].data()[u % kTileSamples] = deltas_[tile][u].data()[lane];
-        }
-        if (block_.biased) {
-          gradient(slots_.bias)[u] += total(deltas_[tile][u]);
-        }
+      for (int first = 0; first < block_.width; first += kRun) {
+        const Tile* deltas = deltas_[tile] + first;
+        transpose([=](int u) TFGATENET_LAMBDA { return deltas[u]; }, by_sample_[tile] + first);
+        add_bias_gradient(run_from(first, block_.width), deltas, 1);
       }
     }
   }
@@ -107,6 +103,9 @@ class DenseStage final : public UnitStage {
                std::min(kTileSamples, block_.width - first));
     }
     if (sums != nullptr) {
+      for (int i = 0; i < units.size(); ++i) {
+        sums[i] = splat(0);
+      }
       multiply({parameters(offset), width, 1}, units.size(), deltas_[tile], block_.width, sums->data(), kTileSamples,
                kTileSamples);
     }

@@ -4,21 +4,29 @@
 
 namespace tfgatenet::TFGATENET_ISA {
 
-// The inputs as they are.
+// The inputs as they are. Few are 0, so it keeps them in full rows, which turn into tiles a square at a time.
 class FeatureStage final : public UnitStage {
  public:
-  using UnitStage::UnitStage;
+  FeatureStage(Workspace& workspace, int index) : UnitStage(workspace, index) {
+    const Inputs& inputs = workspace.problem.inputs;
+    rows_.grow_to(inputs.samples() + 1);
+    for (int row = 0; row < inputs.samples(); ++row) {
+      const Inputs::Sample x = inputs.sample_below(row, block_.width);
+      for (int e = 0; e < x.entry_count; ++e) {
+        reinterpret_cast<float*>(rows_[row + 1])[x.entries[e].column] = x.entries[e].value;
+      }
+    }
+  }
 
   void forward() override {
     begin_forward();
     for (int tile = 0; tile < batch().tiles(); ++tile) {
-      float* values = values_[tile]->data();
-      std::fill_n(values, block_.width * kTileSamples, 0.0F);
-      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-        const Inputs::Sample x = workspace_.problem.inputs.sample_below(batch().row(tile, lane), block_.width);
-        for (int e = 0; e < x.entry_count; ++e) {
-          values[x.entries[e].column * kTileSamples + lane] = x.entries[e].value;
-        }
+      const Tile* rows[kTileSamples];
+      for (int lane = 0; lane < kTileSamples; ++lane) {
+        rows[lane] = rows_[lane < batch().samples_in(tile) ? batch().row(tile, lane) + 1 : 0];
+      }
+      for (int t = 0; t * kTileSamples < block_.width; ++t) {
+        transpose([&](int lane) TFGATENET_LAMBDA { return rows[lane][t]; }, values_[tile] + t * kTileSamples);
       }
       publish(tile, {0, block_.width});
     }
@@ -43,6 +51,7 @@ class FeatureStage final : public UnitStage {
   }
 
  private:
+  UnitTiles rows_{whole_runs(block_.width) / kTileSamples};  // A row of zeros, then one for each sample.
   Tile unused_[kRun] = {};
 };
 

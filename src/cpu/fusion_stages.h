@@ -22,6 +22,7 @@ class FusionStage : public UnitStage {
 
   void pull(int slot, int tile, Run units, Tile* sums) final {
     for (int u = units.first; sums != nullptr && u < units.end; ++u) {
+      sums[u - units.first] = splat(0);
       add_gradient(slot, tile, u, deltas_[tile], sums[u - units.first]);
     }
   }

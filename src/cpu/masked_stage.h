@@ -15,8 +15,6 @@ class MaskedStage final : public UnitStage {
         sums_(kSums * block_.width),
         gates_(gated ? block_.width : 0),
         edge_sums_(most_edges_in_a_run()) {
-    incoming_.other.resize(incoming_.other.size() + kAhead);
-    outgoing_.other.resize(outgoing_.other.size() + kAhead);
     for (int u = 0; gated && u < block_.width; ++u) {
       plain_scale_.push_back(1 / (graph().gate.temperature * static_cast<float>(std::max(incoming_.degree(u), 1))));
     }
@@ -43,19 +41,11 @@ class MaskedStage final : public UnitStage {
       for (int first = 0; first < block_.width; first += kRun) {
         const Run units = run_from(first, block_.width);
         if constexpr (gated) {
-          collect(tile, units, collected_);
           gates_backward(tile, units);
         } else {
           collect(tile, units, sums_[tile] + first);
         }
-        if (block_.biased) {
-          const Tile* deltas = sums_[tile] + kSums * first;
-          Vec* folded = unit_sums_.vectors();
-          for (int i = 0; i < units.size(); ++i) {
-            folded[i] = fold(deltas[kSums * i]);
-          }
-          unit_sums_.add_to(gradient(slots_.bias) + first, units.size());
-        }
+        add_bias_gradient(units, sums_[tile] + kSums * first, kSums);
       }
     }
   }
@@ -93,7 +83,6 @@ class MaskedStage final : public UnitStage {
   enum class ForEdges { gradients, attributions, nothing };
 
   static constexpr int kSums = gated ? 2 : 1;
-  static constexpr int kAhead = 8;  // Edges between asking for a tile and using it.
 
   int most_edges_in_a_run() const {
     int most = 0;
@@ -114,9 +103,8 @@ class MaskedStage final : public UnitStage {
     for (int u = units.first; u < units.end; ++u) {
       Tile weighted = splat(bias != nullptr ? bias[u] : 0);
       Tile plain = splat(0);
-      for (int e = start[u], end = start[u + 1]; e < end; ++e) {
-        prefetch(below[source[e + kAhead]]);
-        const Tile& h = below[source[e]];
+      for (std::ptrdiff_t e = start[u], end = start[u + 1]; e < end; ++e) {
+        const Tile h = below[source[e]];
         weighted += h * weight[edge[e]];
         plain += h;
       }
@@ -154,20 +142,21 @@ class MaskedStage final : public UnitStage {
     const Tile* gates = gates_[tile];
     Tile* sums = sums_[tile];
     Vec* at_scale = scale_sums_.vectors();
-    Vec* at_shift = unit_sums_.vectors();
-    for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
+    Vec* at_shift = shift_sums_.vectors();
+    collect_each(tile, units, collected_, [=](int u, const Tile& delta) TFGATENET_LAMBDA {
+      const int i = u - units.first;
       Tile& weighted = sums[2 * u];
       Tile& plain = sums[2 * u + 1];
       const float slope = scale[u] * plain_scale[u];
       const Tile logit = plain * slope + shift[u] * sharpness;
-      const Tile at_logit = unit::gate_backward(gates[u], logit, weighted, collected_[i], share, settings);
+      const Tile at_logit = unit::gate_backward(gates[u], logit, weighted, delta, share, settings);
       at_scale[i] = fold(at_logit * plain) * plain_scale[u];
       at_shift[i] = fold(at_logit) * sharpness;
       plain = at_logit * slope;
-      weighted = collected_[i] * gates[u];
-    }
+      weighted = delta * gates[u];
+    });
     scale_sums_.add_to(gradient(slots_.gate_scale) + units.first, units.size());
-    unit_sums_.add_to(gradient(slots_.gate_shift) + units.first, units.size());
+    shift_sums_.add_to(gradient(slots_.gate_shift) + units.first, units.size());
   }
 
   // Sets the multipliers at the two sums of each unit.
@@ -199,14 +188,12 @@ class MaskedStage final : public UnitStage {
     const int* start = outgoing_.start.data();
     const int* target = outgoing_.other.data();
     Vec* products = edge_sums_.vectors();
+    std::ptrdiff_t e = start[units.first];
     for (int u = units.first; u < units.end; ++u) {
       const Tile h = wanted == ForEdges::attributions ? of_sample(sample[u]) - below[u] : below[u];
-      Tile sum = to_input ? sums[u - units.first] : splat(0);
-      for (int e = start[u], end = start[u + 1]; e < end; ++e) {
-        const Tile* later = deltas + kSums * target[e + kAhead];
-        prefetch(later[0]);
-        prefetch(later[kSums - 1]);
-        const Tile* delta = deltas + kSums * target[e];
+      Tile sum = splat(0);
+      for (const std::ptrdiff_t end = start[u + 1]; e < end; ++e) {
+        const Tile* delta = deltas + kSums * std::ptrdiff_t{target[e]};
         const Tile at_weighted = delta[0];
         const Tile along = gated ? at_weighted * weight[e] + delta[kSums - 1] : at_weighted * weight[e];
         sum += along;
@@ -231,7 +218,7 @@ class MaskedStage final : public UnitStage {
   UnitTiles gates_;
   UnitTiles multipliers_{kSums * block_.width};
   LaneSums edge_sums_;
-  LaneSums unit_sums_{kRun};
+  LaneSums shift_sums_{kRun};
   LaneSums scale_sums_{kRun};
   Tile collected_[kRun] = {};
 };

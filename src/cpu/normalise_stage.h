@@ -55,11 +55,11 @@ class NormaliseStage final : public UnitStage {
       for (int tile = 0; tile < batch().tiles(); ++tile) {
         const Tile* x = input(0, tile);
         Tile* deltas = deltas_[tile];
-        collect(tile, units, deltas + first);
-        for (int u = first; u < units.end; ++u) {
-          plain[u - first] = fold(deltas[u]);
-          by_deviation[u - first] = fold(deltas[u] * (x[u] - mean[u]));
-        }
+        collect_each(tile, units, deltas + first, [=](int u, const Tile& delta) TFGATENET_LAMBDA {
+          plain[u - first] = fold(delta);
+          by_deviation[u - first] = fold(delta * (x[u] - mean[u]));
+          deltas[u] = delta;
+        });
         first_sums_.add_to(at_bias_.data() + first, units.size());
         second_sums_.add_to(at_weight_.data() + first, units.size());
       }
@@ -83,7 +83,7 @@ class NormaliseStage final : public UnitStage {
     const float* at_weight = at_weight_.data();
     for (int u = units.first; sums != nullptr && u < units.end; ++u) {
       const Tile through_statistics = (x[u] - mean[u]) * (inverse_sd[u] * at_weight[u]) + at_bias[u];
-      sums[u - units.first] += (deltas[u] - share * through_statistics) * (inverse_sd[u] * weight[u]);
+      sums[u - units.first] = (deltas[u] - share * through_statistics) * (inverse_sd[u] * weight[u]);
     }
   }
 

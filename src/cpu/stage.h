@@ -17,22 +17,24 @@ struct Run {
 
 inline Run run_from(int first, int units) { return {first, std::min(first + kRun, units)}; }
 
+inline int whole_runs(int units) { return (units + kRun - 1) / kRun * kRun; }
+
 // The sample that is being set against a tile of references.
 struct Contrast {
   int row = 0;
   int lane = 0;  // In the twin stages' tile.
   const AttributionLayout* layout = nullptr;
-  float* attributions = nullptr;  // Stages add to them.
+  float* attributions = nullptr;  // Stages add to them. They have room at their end for LaneSums.
 };
 
 // What the stages of one pipeline share.
 struct Workspace {
   explicit Workspace(const Problem& problem)
-      : problem(problem), parameters(problem.network.size()), gradient(problem.network.size()) {}
+      : problem(problem), parameters(problem.network.size()), gradient(problem.network.size() + kLanes) {}
 
   const Problem& problem;
   Floats parameters;
-  Floats gradient;  // Stages add to it.
+  Floats gradient;  // Stages add to it. It has room at its end for LaneSums.
   Batch batch;
   HeadValues logits;
   HeadValues logit_gradient;
@@ -71,8 +73,8 @@ class Stage {
   // What readers see, after dropout.
   virtual const Tile* output(int tile) const = 0;
 
-  // Adds the gradient at `units` of input number `slot` to sums[0] onwards, and that of the weights on their edges to
-  // the workspace. `sums` is null if the input has no use for it. Called after backward(), once for each unit.
+  // Sets sums[0] onwards to the gradient at `units` of input number `slot`, and adds that of the weights on their edges
+  // to the workspace. `sums` is null if the input has no use for it. Called after backward(), once for each unit.
   // After attribute() it does the same with multipliers, and with the attributions of the edges.
   virtual void pull(int /*slot*/, int /*tile*/, Run /*units*/, Tile* /*sums*/) {}
 
@@ -132,13 +134,15 @@ class Stage {
 
   // Sets sums[0] onwards to the gradient at the output, after dropout, of `units`.
   void pull_from_readers(int tile, Run units, Tile* sums) {
-    if (sums != nullptr) {
-      for (int i = 0; i < units.size(); ++i) {
-        sums[i] = splat(0);
-      }
+    for (int i = 0; sums != nullptr && readers_.empty() && i < units.size(); ++i) {
+      sums[i] = splat(0);
     }
     for (const Reader& reader : readers_) {
-      reader.stage->pull(reader.slot, tile, units, sums);
+      const bool adding = sums != nullptr && &reader != readers_.data();
+      reader.stage->pull(reader.slot, tile, units, adding ? from_reader_ : sums);
+      for (int i = 0; adding && i < units.size(); ++i) {
+        sums[i] += from_reader_[i];
+      }
     }
   }
 
@@ -148,13 +152,12 @@ class Stage {
       sums[i] = splat(0);
     }
     for (const Reader& reader : readers_) {
-      Tile own[kRun] = {};
-      reader.stage->pull(reader.slot, 0, units, own);
+      reader.stage->pull(reader.slot, 0, units, from_reader_);
       const Span entering = reader.stage->spans().entering;
       for (int i = 0; i < units.size(); ++i) {
-        sums[i] += own[i];
+        sums[i] += from_reader_[i];
         if (entering.size > 0) {
-          attributions(entering)[units.first + i] += total(own[i] * changes[i]);
+          attributions(entering)[units.first + i] += total(from_reader_[i] * changes[i]);
         }
       }
     }
@@ -177,6 +180,7 @@ class Stage {
   std::vector<Reader> readers_;
   std::vector<std::uint32_t> kept_;
   std::size_t kept_stride_ = 0;
+  Tile from_reader_[kRun] = {};
 };
 
 }  // namespace tfgatenet::TFGATENET_ISA

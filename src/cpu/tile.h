@@ -7,6 +7,7 @@
 #include "cpu/prelude.h"
 
 #define TFGATENET_UNROLL _Pragma("GCC unroll 16")
+#define TFGATENET_LAMBDA __attribute__((always_inline))
 
 namespace tfgatenet::TFGATENET_ISA {
 

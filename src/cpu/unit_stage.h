@@ -22,7 +22,7 @@ TFGATENET_INLINE void with_activation(Activation kind, const Use& use) {
 // A stage that stores all its units. It owns what they have in common: activation, head and dropout.
 class UnitStage : public Stage {
  public:
-  UnitStage(Workspace& workspace, int index) : Stage(workspace, index), values_(block_.width), dropped_(block_.width) {}
+  UnitStage(Workspace& workspace, int index) : Stage(workspace, index), values_(whole_runs(block_.width)), dropped_(block_.width) {}
 
   const Tile* output(int tile) const final { return dropping() ? dropped_[tile] : values_[tile]; }
   const Tile* stored(UnitValue kind) const override { return kind == UnitValue::activation ? values_[0] : nullptr; }
@@ -71,33 +71,58 @@ class UnitStage : public Stage {
     }
   }
 
-  // Sets sums[0] onwards to the gradient before the activation of `units`, at most kRun of them.
+  // Calls use(u, gradient) with the gradient before the activation of each of `units`, at most kRun of them.
+  template <class Use>
+  TFGATENET_INLINE void collect_each(int tile, Run units, Tile* pulled, const Use& use) {
+    pull_from_readers(tile, units, pulled);
+    const Tile* values = values_[tile];
+    const std::uint32_t* bits = dropping() ? kept(tile) : nullptr;
+    const float scale = kept_scale();
+    const Activation activation = block_.activation;
+    const int heads = head_outputs();
+    const float* weight = head_weights(0);
+    const float* at_logits = heads > 0 ? logit_gradient(tile) : nullptr;
+    const std::ptrdiff_t stride = batch().tiles() * kTileSamples;
+    const int width = block_.width;
+    Vec* products = unit_sums_.vectors();
+    for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
+      const Tile value = values[u];
+      Tile sum = pulled[i];
+      if (bits != nullptr) {
+        sum = where_set(bits[u], sum * scale);
+      }
+      for (int k = 0; k < heads; ++k) {
+        const Tile at_logit = load(at_logits + k * stride);
+        products[k * kRun + i] = fold(value * at_logit);
+        sum += at_logit * weight[k * width + u];
+      }
+      with_activation(activation, [&](auto kind) TFGATENET_LAMBDA { sum = unit::activate_backward<kind()>(value, sum); });
+      use(u, sum);
+    }
+    for (int k = 0; k < heads; ++k) {
+      unit_sums_.add_to(gradient(slots_.head_weight) + k * block_.width + units.first, units.size(), k * kRun);
+      gradient(slots_.head_bias)[k] += units.first == 0 ? total(load(logit_gradient(tile, k))) : 0;
+    }
+  }
+
+  // Sets sums[0] onwards to those gradients.
   void collect(int tile, Run units, Tile* sums) {
-    pull_from_readers(tile, units, sums);
-    const Tile* values = values_[tile] + units.first;
-    if (dropping()) {
-      const std::uint32_t* bits = kept(tile) + units.first;
-      const float scale = kept_scale();
-      for (int i = 0; i < units.size(); ++i) {
-        sums[i] = where_set(bits[i], sums[i] * scale);
-      }
+    if (dropping() || block_.has_head() || block_.activation != Activation::identity) {
+      collect_each(tile, units, sums, [=](int u, const Tile& delta) TFGATENET_LAMBDA { sums[u - units.first] = delta; });
+    } else {
+      pull_from_readers(tile, units, sums);
     }
-    Vec* products = head_sums_.vectors();
-    for (int k = 0; k < head_outputs(); ++k) {
-      const float* weight = head_weights(k) + units.first;
-      const Tile at_logit = load(logit_gradient(tile, k));
-      for (int i = 0; i < units.size(); ++i) {
-        products[i] = fold(values[i] * at_logit);
-        sums[i] += at_logit * weight[i];
+  }
+
+  // Of a linear layer. The gradients at its sums lie `stride` tiles apart.
+  void add_bias_gradient(Run units, const Tile* deltas, int stride) {
+    if (block_.biased) {
+      Vec* folded = unit_sums_.vectors();
+      for (int i = 0; i < units.size(); ++i, deltas += stride) {
+        folded[i] = fold(*deltas);
       }
-      head_sums_.add_to(gradient(slots_.head_weight) + k * block_.width + units.first, units.size());
-      gradient(slots_.head_bias)[k] += units.first == 0 ? total(at_logit) : 0;
+      unit_sums_.add_to(gradient(slots_.bias) + units.first, units.size());
     }
-    with_activation(block_.activation, [&](auto kind) {
-      for (int i = 0; kind() != Activation::identity && i < units.size(); ++i) {
-        sums[i] = unit::activate_backward<kind()>(values[i], sums[i]);
-      }
-    });
   }
 
   // Collects the gradient of every unit and sample.
@@ -123,7 +148,7 @@ class UnitStage : public Stage {
     } else {
       pull_from_readers(0, units, sums);
     }
-    Vec* products = head_sums_.vectors();
+    Vec* products = unit_sums_.vectors();
     with_activation(block_.activation, [&](auto kind) {
       for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
         for (int k = 0; k < head_outputs(); ++k) {
@@ -136,7 +161,7 @@ class UnitStage : public Stage {
         }
       }
     });
-    head_sums_.add_to(attributions(spans().units) + units.first, units.size());
+    unit_sums_.add_to(attributions(spans().units) + units.first, units.size());
   }
 
   void collect_all_multipliers(UnitTiles& multipliers) {
@@ -153,7 +178,7 @@ class UnitStage : public Stage {
 
   UnitTiles dropped_;
   UnitTiles before_{block_.width};  // Values before the activation, kept only when explaining.
-  LaneSums head_sums_{kRun};
+  LaneSums unit_sums_{kRun * graph().outputs};
 };
 
 }  // namespace tfgatenet::TFGATENET_ISA
