@@ -15,6 +15,9 @@ class GeneStage : public Stage {
         targets_(group_edges(block_.edges.from, block_.edges.to, block_.width)),
         stored_(genes_read(index)),
         tf_inputs_(inputs_.only(which_are_tfs())),
+        tfs_(distinct_tfs()),
+        tf_numbers_(block_.width),
+        cue_tiles_(static_cast<int>(tfs_.size())),
         regulator_count_(block_.width),
         unaltered_(block_.width),
         resting_(block_.width),
@@ -22,6 +25,9 @@ class GeneStage : public Stage {
         values_(stored_) {
     for (const int target : block_.edges.to) {
       ++regulator_count_.data()[target];
+    }
+    for (std::size_t tf = 0; tf < tfs_.size(); ++tf) {
+      tf_numbers_[tfs_[tf]] = static_cast<int>(tf);
     }
   }
 
@@ -32,29 +38,38 @@ class GeneStage : public Stage {
     draw_dropout(stored_);
     const float resting_logit = update_resting_values();
     activate_cells();
-    Cursor cursor{cells_.data(), cues_.data()};
+    is_altered_.assign(tfs_.size() * batch().tiles(), 0);
+    cue_tiles_.grow_to(batch().tiles());
+    const float* cells = cells_.data();
+    const float* cues = cues_.data();
     for (int tile = 0; tile < batch().tiles(); ++tile) {
       write_resting_values(tile);
+      Tile logit = splat(0);
       for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-        const float change = add_changes(tile, lane, cursor);
-        if (block_.has_head()) {
-          logits(tile)[lane] += resting_logit + change;
-        }
+        logit.data()[lane] = resting_logit + add_cell_changes(tile, lane, cells);
+      }
+      spread_cues(tile, cues);
+      add_cue_changes(tile, logit);
+      if (block_.has_head()) {
+        store(logits(tile), load(logits(tile)) + logit);
       }
     }
   }
 
   void backward() override {
     std::fill_n(totals_.data(), block_.width, 0.0F);
-    Cursor cursor{cells_.data(), cues_.data()};
+    float* cells = cells_.data();
+    float* cues = cues_.data();
     float at_logits = 0;
     for (int tile = 0; tile < batch().tiles(); ++tile) {
+      const Tile at_logit = block_.has_head() ? load(logit_gradient(tile)) : splat(0);
       replace_values_by_gradients(tile);
+      replace_cue_changes_by_gradients(tile, at_logit);
       for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-        const float at_logit = block_.has_head() ? logit_gradient(tile)[lane] : 0;
-        changes_backward(tile, lane, at_logit, cursor);
-        at_logits += at_logit;
+        cells_backward(tile, lane, at_logit.data()[lane], cells);
+        cues_backward(tile, lane, cues);
       }
+      at_logits += total(at_logit);
     }
     resting_values_backward(at_logits);
   }
@@ -72,13 +87,13 @@ class GeneStage : public Stage {
   int stored_;
 
  private:
-  // A sample's place among the activations of the batch's altered genes and altered TFs.
-  struct Cursor {
-    float* cells;
-    float* cues;
-  };
-
   float* head_gradient() { return block_.has_head() ? gradient(slots_.head_weight) : no_head_.data(); }
+
+  std::vector<int> distinct_tfs() const {
+    std::vector<int> tfs = block_.edges.from;
+    tfs.erase(std::unique(tfs.begin(), tfs.end()), tfs.end());
+    return tfs;
+  }
 
   std::vector<bool> which_are_tfs() const {
     std::vector<bool> is_tf(block_.width);
@@ -118,11 +133,23 @@ class GeneStage : public Stage {
     return block_.has_head() ? total(logit) + *parameters(slots_.head_bias) : 0;
   }
 
+  // Shuffled rows come from distant memory, and most are too short for the processor to see the pattern.
+  TFGATENET_INLINE static void prefetch(const Inputs::Sample& x) {
+    constexpr int kLine = 64;
+    for (int c = 0; c < x.cell_count; c += kLine / sizeof *x.features) {
+      __builtin_prefetch(x.features + c);
+    }
+    for (int e = 0; e < x.entry_count; e += kLine / sizeof *x.entries) {
+      __builtin_prefetch(x.entries + e);
+    }
+  }
+
   // tanh of the channel mix of each cell of the batch, in order. `shared` weights are one set for all features.
   template <bool shared>
   void mix_channels(const Inputs& inputs, const float* weight, const float* bias, Floats& activations) const {
     std::size_t count = 0;
     for (int i = 0; i < batch().size; ++i) {
+      prefetch(inputs.sample(batch().rows[std::min(i + 1, batch().size - 1)]));
       const Inputs::Sample x = inputs.sample_below(batch().rows[i], block_.width);
       activations.grow_to(count + x.cell_count);
       float* sums = activations.data() + count;
@@ -156,35 +183,71 @@ class GeneStage : public Stage {
     }
   }
 
-  // Returns the change in the head's logit.
-  float add_changes(int tile, int lane, Cursor& cursor) {
+  // Returns the change in the head's logit, and moves `cells` past the sample.
+  float add_cell_changes(int tile, int lane, const float*& cells) {
     const std::uint32_t* bits = kept(tile);
     const float* head = head_weights();
     const float* unaltered = unaltered_.data();
     const std::array<float, 2> scale{0, kept_scale()};
     const int stored = stored_;
     float* values = reinterpret_cast<float*>(values_[tile]);
-    const auto change_gene = [&](int gene, float change) {
+    const Inputs::Sample x = genes_of(batch().row(tile, lane));
+    const float* altered = std::exchange(cells, cells + x.cell_count);
+    float logit = 0;
+    for (int c = 0; c < x.cell_count; ++c) {
+      const std::ptrdiff_t gene = x.features[c];
+      const float change = altered[c] - unaltered[gene];
       if (gene < stored) {
         values[gene * kTileSamples + lane] += change * scale[(bits[gene] >> lane) & 1U];
       }
-      return head[gene] * change;
-    };
-
-    float logit = 0;
-    const Inputs::Sample x = genes_of(batch().row(tile, lane));
-    for (int c = 0; c < x.cell_count; ++c) {
-      logit += change_gene(x.features[c], cursor.cells[c] - unaltered[x.features[c]]);
+      logit += head[gene] * change;
     }
-    const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
-    for (int c = 0; c < tfs.cell_count; ++c) {
-      const float change = tf_scale() * (cursor.cues[c] - resting_cue_);
-      for (int e = targets_.start[tfs.features[c]], end = targets_.start[tfs.features[c] + 1]; e < end; ++e) {
-        logit += change_gene(targets_.other[e], change);
+    return logit;
+  }
+
+  // Writes the changes in the cues to their tiles, and moves `cues` past the tile's samples.
+  void spread_cues(int tile, const float*& cues) {
+    Tile* changes = cue_tiles_[tile];
+    std::uint8_t* is_altered = is_altered_.data() + tfs_.size() * tile;
+    std::fill_n(reinterpret_cast<float*>(changes), tfs_.size() * kTileSamples, 0.0F);
+    for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+      const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
+      for (int c = 0; c < tfs.cell_count; ++c) {
+        const int tf = tf_numbers_[tfs.features[c]];
+        changes[tf].data()[lane] = tf_scale() * (*cues++ - resting_cue_);
+        is_altered[tf] = 1;
       }
     }
-    cursor = {cursor.cells + x.cell_count, cursor.cues + tfs.cell_count};
-    return logit;
+  }
+
+  // Calls use(its cue tile, its first target, the end of its targets) for each TF that is altered in the tile.
+  template <class Use>
+  TFGATENET_INLINE void for_altered_tfs(int tile, const Use& use) {
+    const int* targets = targets_.other.data();
+    for (std::size_t tf = 0; tf < tfs_.size(); ++tf) {
+      if (is_altered_[tfs_.size() * tile + tf] != 0) {
+        use(cue_tiles_[tile][tf], targets + targets_.start[tfs_[tf]], targets + targets_.start[tfs_[tf] + 1]);
+      }
+    }
+  }
+
+  void add_cue_changes(int tile, Tile& logit) {
+    const std::uint32_t* bits = kept(tile);
+    const float* head = head_weights();
+    const float scale = kept_scale();
+    const int stored = stored_;
+    Tile* values = values_[tile];
+    for_altered_tfs(tile, [&](const Tile& change, const int* target, const int* end) TFGATENET_LAMBDA {
+      const Tile scaled = change * scale;
+      float heads = 0;
+      for (; target != end; ++target) {
+        heads += head[*target];
+        if (*target < stored) {
+          values[*target] += where_set(bits[*target], scaled);
+        }
+      }
+      logit += change * heads;
+    });
   }
 
   // Also adds each gene's gradient, summed over the samples, to totals_. The head's part is left out of both.
@@ -205,50 +268,66 @@ class GeneStage : public Stage {
     }
   }
 
-  // Adds how a sample's gradients differ from those of a sample with no alteration.
-  void changes_backward(int tile, int lane, float at_logit, Cursor& cursor) {
+  // The gradient at the change in a cue is the sum of those at its targets.
+  void replace_cue_changes_by_gradients(int tile, const Tile& at_logit) {
+    const float* head = head_weights();
+    const int stored = stored_;
+    const Tile* at_values = values_[tile];
+    float* at_head = head_gradient();
+    for_altered_tfs(tile, [&](Tile& change, const int* target, const int* end) TFGATENET_LAMBDA {
+      const float at_each_head = total(change * at_logit);
+      Tile at_targets = splat(0);
+      float heads = 0;
+      for (; target != end; ++target) {
+        heads += head[*target];
+        at_head[*target] += at_each_head;
+        if (*target < stored) {
+          at_targets += at_values[*target];
+        }
+      }
+      change = at_logit * heads + at_targets;
+    });
+  }
+
+  // Adds how a sample's gradients differ from those of a sample with no alteration, and moves `cells` past it.
+  void cells_backward(int tile, int lane, float at_logit, float*& cells) {
     const float* head = head_weights();
     const float* unaltered = unaltered_.data();
     const float* at_values = reinterpret_cast<float*>(values_[tile]);
     const int stored = stored_;
     float* at_head = head_gradient();
-    const auto gradient_at = [&](int gene, float change) {
-      const float at_gene = (gene < stored ? at_values[gene * kTileSamples + lane] : 0) + at_logit * head[gene];
-      at_head[gene] += at_logit * change;
-      return at_gene;
-    };
-
-    const Inputs::Sample x = genes_of(batch().row(tile, lane));
     float* at_bias = gradient(slots_.bias);
-    for (int c = 0; c < x.cell_count; ++c) {
-      const int gene = x.features[c];
-      const float altered = cursor.cells[c];
-      const float rest = unaltered[gene];
-      const float at_gene = gradient_at(gene, altered - rest);
-      cursor.cells[c] = tanh_backward(altered, at_gene);
-      at_bias[gene] += cursor.cells[c] - tanh_backward(rest, at_gene);
-    }
     float* at_weight = gradient(slots_.weight);
-    for (int e = 0; e < x.entry_count; ++e) {
-      at_weight[x.entries[e].column] += cursor.cells[x.entries[e].cell] * x.entries[e].value;
+    const Inputs::Sample x = genes_of(batch().row(tile, lane));
+    float* own = std::exchange(cells, cells + x.cell_count);
+    for (int c = 0; c < x.cell_count; ++c) {
+      const std::ptrdiff_t gene = x.features[c];
+      const float altered = own[c];
+      const float rest = unaltered[gene];
+      const float at_gene = (gene < stored ? at_values[gene * kTileSamples + lane] : 0) + at_logit * head[gene];
+      const float at_mix = tanh_backward(altered, at_gene);
+      own[c] = at_mix;
+      at_head[gene] += at_logit * (altered - rest);
+      at_bias[gene] += at_mix - tanh_backward(rest, at_gene);
     }
+    for (int e = 0; e < x.entry_count; ++e) {
+      at_weight[x.entries[e].column] += own[x.entries[e].cell] * x.entries[e].value;
+    }
+  }
 
+  // The same for its altered TFs.
+  void cues_backward(int tile, int lane, float*& cues) {
     const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
+    float* own = std::exchange(cues, cues + tfs.cell_count);
     for (int c = 0; c < tfs.cell_count; ++c) {
-      const float cue = cursor.cues[c];
-      const float change = tf_scale() * (cue - resting_cue_);
-      float at_targets = 0;
-      for (int e = targets_.start[tfs.features[c]], end = targets_.start[tfs.features[c] + 1]; e < end; ++e) {
-        at_targets += gradient_at(targets_.other[e], change);
-      }
-      cursor.cues[c] = cue_backward(cue, at_targets);
+      const float at_targets = cue_tiles_[tile][tf_numbers_[tfs.features[c]]].data()[lane];
+      own[c] = cue_backward(own[c], at_targets);
       cue_backward(resting_cue_, -at_targets);
     }
     for (int e = 0; e < tfs.entry_count; ++e) {
       const Inputs::Entry entry = tfs.entries[e];
-      gradient(slots_.cue_weight)[entry.column % inputs_.channels()] += cursor.cues[entry.cell] * entry.value;
+      gradient(slots_.cue_weight)[entry.column % inputs_.channels()] += own[entry.cell] * entry.value;
     }
-    cursor = {cursor.cells + x.cell_count, cursor.cues + tfs.cell_count};
   }
 
   TFGATENET_INLINE static float tanh_backward(float output, float gradient) {
@@ -285,6 +364,10 @@ class GeneStage : public Stage {
   }
 
   Inputs tf_inputs_;
+  std::vector<int> tfs_;                  // Their genes, ascending.
+  std::vector<int> tf_numbers_;           // For the gene of a TF, its place in tfs_.
+  std::vector<std::uint8_t> is_altered_;  // Tile by TF.
+  UnitTiles cue_tiles_;                   // Changes in the cues; after backward(), the gradients at them.
   Floats regulator_count_;
   Floats unaltered_;  // tanh(bias)
   Floats resting_;    // That, plus the cues of the gene's regulators when none is altered.

@@ -59,11 +59,6 @@ TFGATENET_OPERATOR(/)
 
 TFGATENET_INLINE void operator+=(Tile& a, const Tile& b) { a = a + b; }
 
-TFGATENET_INLINE void prefetch(const Tile& tile) {
-  __builtin_prefetch(tile.data());
-  __builtin_prefetch(tile.data() + kTileSamples / 2);
-}
-
 TFGATENET_INLINE Vec load_vec(const float* from) {
   Vec result;
   std::memcpy(&result, from, sizeof result);
