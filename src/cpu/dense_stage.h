@@ -55,9 +55,7 @@ inline void multiply(Strided a, int rows, const Tile* b, int depth, float* c, st
 class DenseStage final : public UnitStage {
  public:
   DenseStage(Workspace& workspace, int index)
-      : UnitStage(workspace, index),
-        deltas_(whole_runs(block_.width)),
-        by_sample_(whole_runs(block_.width)) {}
+      : UnitStage(workspace, index), deltas_(whole_runs(block_.width)), by_sample_(whole_runs(block_.width)) {}
 
   void forward() override {
     begin_forward();

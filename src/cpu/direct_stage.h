@@ -7,7 +7,12 @@ namespace tfgatenet::TFGATENET_ISA {
 // A head straight on a range of the inputs. It stores nothing, so its cost follows the values that are not 0.
 class DirectStage final : public Stage {
  public:
-  using Stage::Stage;
+  DirectStage(Workspace& workspace, int index) : Stage(workspace, index) {
+    const Inputs& inputs = workspace.problem.inputs;
+    for (int row = 0; row < inputs.samples(); ++row) {
+      entries_.push_back(inputs.columns(row, first_column_, first_column_ + columns_));
+    }
+  }
 
   const Tile* output(int /*tile*/) const override { return nullptr; }
 
@@ -15,9 +20,7 @@ class DirectStage final : public Stage {
     for (int k = 0; k < graph().outputs; ++k) {
       const float* weight = parameters(slots_.head_weight) + k * columns_;
       for (int i = 0; i < batch().size; ++i) {
-        float sum = parameters(slots_.head_bias)[k];
-        for_values(batch().rows[i], [&](int column, float value) { sum += weight[column] * value; });
-        logits(0, k)[i] += sum;
+        logits(0, k)[i] += parameters(slots_.head_bias)[k] + weighted_sum(batch().rows[i], weight);
       }
     }
   }
@@ -65,14 +68,32 @@ class DirectStage final : public Stage {
   // Calls use(column, value) for the row's values in this block, with columns counted from its first.
   template <class Use>
   TFGATENET_INLINE void for_values(int row, const Use& use) const {
-    const Inputs::Range entries = workspace_.problem.inputs.columns(row, first_column_, first_column_ + columns_);
+    const Inputs::Range entries = entries_[row];
     for (const Inputs::Entry* entry = entries.begin; entry != entries.end; ++entry) {
       use(entry->column - first_column_, entry->value);
     }
   }
 
+  // In several parts, so that an addition need not wait for the one before.
+  float weighted_sum(int row, const float* weight) const {
+    const auto term = [&](const Inputs::Entry& entry) { return weight[entry.column - first_column_] * entry.value; };
+    auto [entry, end] = entries_[row];
+    float sums[4] = {};
+    for (; end - entry >= 4; entry += 4) {
+      TFGATENET_UNROLL
+      for (int part = 0; part < 4; ++part) {
+        sums[part] += term(entry[part]);
+      }
+    }
+    for (; entry != end; ++entry) {
+      sums[0] += term(*entry);
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+
   int first_column_ = block_.first_feature * graph().channels;
   int columns_ = block_.width * graph().channels;
+  std::vector<Inputs::Range> entries_;  // For each row.
 };
 
 }  // namespace tfgatenet::TFGATENET_ISA

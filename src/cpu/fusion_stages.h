@@ -4,7 +4,7 @@
 
 namespace tfgatenet::TFGATENET_ISA {
 
-// A block with several inputs and no weights. These are narrow, so they take one unit at a time.
+// A block with several inputs and no weights.
 class FusionStage : public UnitStage {
  public:
   FusionStage(Workspace& workspace, int index) : UnitStage(workspace, index), deltas_(block_.width) {}
@@ -21,23 +21,32 @@ class FusionStage : public UnitStage {
   void attribute() final { collect_all_multipliers(deltas_); }
 
   void pull(int slot, int tile, Run units, Tile* sums) final {
-    for (int u = units.first; sums != nullptr && u < units.end; ++u) {
-      sums[u - units.first] = splat(0);
-      add_gradient(slot, tile, u, deltas_[tile], sums[u - units.first]);
+    if (sums != nullptr) {
+      set_gradients(slot, tile, units, deltas_[tile], sums);
     }
   }
 
  protected:
   // A fusion is linear in each input, so its multipliers are its gradients midway between sample and reference.
-  TFGATENET_INLINE Tile factor(int slot, int tile, int u) const {
-    return explaining() ? unit::midpoint(of_sample(twin_input(slot)[u]), input(slot, tile)[u]) : input(slot, tile)[u];
+  struct Factors {
+    const FusionStage& stage;
+    const Tile* values;
+    const Tile* twins;  // Null unless explaining.
+
+    TFGATENET_INLINE Tile operator[](int u) const {
+      return twins != nullptr ? unit::midpoint(stage.of_sample(twins[u]), values[u]) : values[u];
+    }
+  };
+
+  Factors factors(int slot, int tile) const {
+    return {*this, input(slot, tile), explaining() ? twin_input(slot) : nullptr};
   }
 
  private:
   virtual void fuse(int tile, Tile* values) const = 0;
 
-  // Adds the gradient at unit `u` of input number `slot` to `sum`.
-  virtual void add_gradient(int slot, int tile, int u, const Tile* deltas, Tile& sum) const = 0;
+  // Sets sums[0] onwards to the gradient at `units` of input number `slot`.
+  virtual void set_gradients(int slot, int tile, Run units, const Tile* deltas, Tile* sums) const = 0;
 
   UnitTiles deltas_;
 };
@@ -56,11 +65,13 @@ class JoinStage final : public FusionStage {
     }
   }
 
-  void add_gradient(int slot, int /*tile*/, int u, const Tile* deltas, Tile& sum) const override {
+  void set_gradients(int slot, int /*tile*/, Run units, const Tile* deltas, Tile* sums) const override {
     for (int earlier = 0; earlier < slot; ++earlier) {
       deltas += input_width(earlier);
     }
-    sum += deltas[u];
+    for (int u = units.first; u < units.end; ++u) {
+      *sums++ = deltas[u];
+    }
   }
 };
 
@@ -78,14 +89,20 @@ class BlendStage final : public FusionStage {
     }
   }
 
-  void add_gradient(int slot, int tile, int u, const Tile* deltas, Tile& sum) const override {
-    if (slot == 0) {
-      sum += deltas[u] * factor(2, tile, u / group_);
-    } else if (slot == 1) {
-      sum += deltas[u] * (1.0F - factor(2, tile, u / group_));
-    } else {
-      for (int v = u * group_; v < (u + 1) * group_; ++v) {
-        sum += deltas[v] * (factor(0, tile, v) - factor(1, tile, v));
+  void set_gradients(int slot, int tile, Run units, const Tile* deltas, Tile* sums) const override {
+    const Factors p = factors(0, tile);
+    const Factors s = factors(1, tile);
+    const Factors share = factors(2, tile);
+    for (int u = units.first; u < units.end; ++u, ++sums) {
+      if (slot == 0) {
+        *sums = deltas[u] * share[u / group_];
+      } else if (slot == 1) {
+        *sums = deltas[u] * (1.0F - share[u / group_]);
+      } else {
+        *sums = splat(0);
+        for (int v = u * group_; v < (u + 1) * group_; ++v) {
+          *sums += deltas[v] * (p[v] - s[v]);
+        }
       }
     }
   }
@@ -112,11 +129,12 @@ class AttendStage final : public FusionStage {
     }
   }
 
-  void add_gradient(int slot, int tile, int u, const Tile* deltas, Tile& sum) const override {
-    if (slot == 0) {
-      sum += deltas[u / group_] * (factor(1, tile, u) - factor(2, tile, u)) * scale_;
-    } else {
-      sum += deltas[u / group_] * factor(0, tile, u) * (slot == 1 ? scale_ : -scale_);
+  void set_gradients(int slot, int tile, Run units, const Tile* deltas, Tile* sums) const override {
+    const Factors query = factors(0, tile);
+    const Factors p = factors(1, tile);
+    const Factors s = factors(2, tile);
+    for (int u = units.first; u < units.end; ++u) {
+      *sums++ = deltas[u / group_] * (slot == 0 ? p[u] - s[u] : query[u]) * (slot == 2 ? -scale_ : scale_);
     }
   }
 

@@ -124,10 +124,12 @@ class TileEngine final : public Engine {
         continue;
       }
       for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
-        unit::adam(values[t], first[t], second[t], gradient[t], decay, paced, epsilon);
-        if (pull > 0) {
-          values[t] = unit::shrink(values[t], second[t], pull, epsilon);
-        }
+        // As copies, so that shrink() shares the square root with adam().
+        Tile value = values[t];
+        Tile square = second[t];
+        unit::adam(value, first[t], square, gradient[t], decay, paced, epsilon);
+        values[t] = pull > 0 ? unit::shrink(value, square, pull, epsilon) : value;
+        second[t] = square;
         gradient[t] = splat(0);
       }
     }

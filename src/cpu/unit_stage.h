@@ -9,7 +9,8 @@ using unit::with_activation;
 // A stage that stores all its units. It owns what they have in common: activation, head and dropout.
 class UnitStage : public Stage {
  public:
-  UnitStage(Workspace& workspace, int index) : Stage(workspace, index), values_(whole_runs(block_.width)), dropped_(block_.width) {}
+  UnitStage(Workspace& workspace, int index)
+      : Stage(workspace, index), values_(whole_runs(block_.width)), dropped_(block_.width) {}
 
   const Tile* output(int tile) const final { return dropping() ? dropped_[tile] : values_[tile]; }
   const Tile* stored(UnitValue kind) const override { return kind == UnitValue::activation ? values_[0] : nullptr; }
@@ -83,7 +84,8 @@ class UnitStage : public Stage {
         products[k * kRun + i] = fold(value * at_logit);
         sum += at_logit * weight[k * width + u];
       }
-      with_activation(activation, [&](auto kind) TFGATENET_LAMBDA { sum = unit::activate_backward<kind()>(value, sum); });
+      with_activation(activation,
+                      [&](auto kind) TFGATENET_LAMBDA { sum = unit::activate_backward<kind()>(value, sum); });
       use(u, sum);
     }
     for (int k = 0; k < heads; ++k) {
@@ -95,7 +97,8 @@ class UnitStage : public Stage {
   // Sets sums[0] onwards to those gradients.
   void collect(int tile, Run units, Tile* sums) {
     if (dropping() || block_.has_head() || block_.activation != Activation::identity) {
-      collect_each(tile, units, sums, [=](int u, const Tile& delta) TFGATENET_LAMBDA { sums[u - units.first] = delta; });
+      collect_each(tile, units, sums,
+                   [=](int u, const Tile& delta) TFGATENET_LAMBDA { sums[u - units.first] = delta; });
     } else {
       pull_from_readers(tile, units, sums);
     }
