@@ -45,8 +45,8 @@ class LaneSums {
 
   Vec* vectors() { return reinterpret_cast<Vec*>(storage_.data()); }
 
-  // Adds the sum of the lanes of each of `count` vectors, from number `first`, to sums[0] onwards. Up to the end of a
-  // whole vector, the sums that follow must exist, and 0 is added to them.
+  // Adds the sum of the lanes of each of `count` vectors, from number `first`, to sums[0] onwards. It works in whole
+  // vectors, so it adds 0 to as many as kLanes - 1 floats past the last sum. They must exist.
   void add_to(float* sums, int count, int first = 0) {
     const Vec* from = vectors() + first;
     for (int i = 0; i < count; i += kLanes) {

@@ -84,7 +84,7 @@ class TileEngine final : public Engine {
       references_ = std::make_unique<Pipeline>(workspace_.problem);
     }
     std::copy_n(workspace_.parameters.data(), network_.size(), references_->workspace.parameters.data());
-    std::vector<float> result(rows.size() * plan.layout.size() + kLanes);
+    std::vector<float> result(rows.size() * plan.layout.size() + kLanes);  // With room for LaneSums.
     for (std::size_t first = 0; first < rows.size() && !stop; first += kTileSamples) {
       const int size = static_cast<int>(std::min<std::size_t>(kTileSamples, rows.size() - first));
       pipeline_.forward({&rows[first], size}, true);

@@ -60,6 +60,7 @@ class UnitStage : public Stage {
   }
 
   // Calls use(u, gradient) with the gradient before the activation of each of `units`, at most kRun of them.
+  // `pulled` is room for as many tiles.
   template <class Use>
   TFGATENET_INLINE void collect_each(int tile, Run units, Tile* pulled, const Use& use) {
     pull_from_readers(tile, units, pulled);
@@ -70,7 +71,7 @@ class UnitStage : public Stage {
     const int heads = head_outputs();
     const float* weight = head_weights(0);
     const float* at_logits = heads > 0 ? logit_gradient(tile) : nullptr;
-    const std::ptrdiff_t stride = batch().tiles() * kTileSamples;
+    const std::ptrdiff_t head_stride = batch().tiles() * kTileSamples;
     const int width = block_.width;
     Vec* products = unit_sums_.vectors();
     for (int u = units.first, i = 0; u < units.end; ++u, ++i) {
@@ -80,7 +81,7 @@ class UnitStage : public Stage {
         sum = where_set(bits[u], sum * scale);
       }
       for (int k = 0; k < heads; ++k) {
-        const Tile at_logit = load(at_logits + k * stride);
+        const Tile at_logit = load(at_logits + k * head_stride);
         products[k * kRun + i] = fold(value * at_logit);
         sum += at_logit * weight[k * width + u];
       }
