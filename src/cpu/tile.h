@@ -86,10 +86,14 @@ TFGATENET_INLINE Words lane_indices() {
   return indices;
 }
 
-TFGATENET_INLINE Words lane_bits(int part) { return (Words{} + 1U) << (lane_indices() + part * kLanes); }
-
 // Zero in the lanes whose bit is not set.
+#if defined(TFGATENET_X86) && TFGATENET_LANES == 16
+TFGATENET_BY_PART(where_set(std::uint32_t bits, const Tile& x), _mm512_maskz_mov_ps(bits >> (i * kLanes), x.part[i]))
+#else
+TFGATENET_INLINE Words lane_bits(int part) { return (Words{} + 1U) << (lane_indices() + part * kLanes); }
 TFGATENET_BY_PART(where_set(std::uint32_t bits, const Tile& x), (lane_bits(i) & bits) == 0 ? Vec{} : x.part[i])
+#endif
+
 TFGATENET_BY_PART(where_positive(const Tile& test, const Tile& x), test.part[i] > 0 ? x.part[i] : Vec{})
 TFGATENET_BY_PART(power_of_two(const Tile& rounded), (Vec)((Words)rounded.part[i] << 23U))
 
