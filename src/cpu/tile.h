@@ -7,6 +7,7 @@
 #include "cpu/prelude.h"
 
 #define TFGATENET_UNROLL _Pragma("GCC unroll 16")
+#define TFGATENET_LAMBDA __attribute__((always_inline))
 
 namespace tfgatenet::TFGATENET_ISA {
 
@@ -58,11 +59,6 @@ TFGATENET_OPERATOR(/)
 
 TFGATENET_INLINE void operator+=(Tile& a, const Tile& b) { a = a + b; }
 
-TFGATENET_INLINE void prefetch(const Tile& tile) {
-  __builtin_prefetch(tile.data());
-  __builtin_prefetch(tile.data() + kTileSamples / 2);
-}
-
 TFGATENET_INLINE Vec load_vec(const float* from) {
   Vec result;
   std::memcpy(&result, from, sizeof result);
@@ -90,10 +86,14 @@ TFGATENET_INLINE Words lane_indices() {
   return indices;
 }
 
-TFGATENET_INLINE Words lane_bits(int part) { return (Words{} + 1U) << (lane_indices() + part * kLanes); }
-
 // Zero in the lanes whose bit is not set.
+#if defined(TFGATENET_X86) && TFGATENET_LANES == 16
+TFGATENET_BY_PART(where_set(std::uint32_t bits, const Tile& x), _mm512_maskz_mov_ps(bits >> (i * kLanes), x.part[i]))
+#else
+TFGATENET_INLINE Words lane_bits(int part) { return (Words{} + 1U) << (lane_indices() + part * kLanes); }
 TFGATENET_BY_PART(where_set(std::uint32_t bits, const Tile& x), (lane_bits(i) & bits) == 0 ? Vec{} : x.part[i])
+#endif
+
 TFGATENET_BY_PART(where_positive(const Tile& test, const Tile& x), test.part[i] > 0 ? x.part[i] : Vec{})
 TFGATENET_BY_PART(power_of_two(const Tile& rounded), (Vec)((Words)rounded.part[i] << 23U))
 

@@ -84,12 +84,13 @@ class TileEngine final : public Engine {
       references_ = std::make_unique<Pipeline>(workspace_.problem);
     }
     std::copy_n(workspace_.parameters.data(), network_.size(), references_->workspace.parameters.data());
-    std::vector<float> result(rows.size() * plan.layout.size());
+    std::vector<float> result(rows.size() * plan.layout.size() + kLanes);  // With room for LaneSums.
     for (std::size_t first = 0; first < rows.size() && !stop; first += kTileSamples) {
       const int size = static_cast<int>(std::min<std::size_t>(kTileSamples, rows.size() - first));
       pipeline_.forward({&rows[first], size}, true);
       references_->attribute(pipeline_, plan, &result[first * plan.layout.size()], stop);
     }
+    result.resize(result.size() - kLanes);
     return result;
   }
 
@@ -123,10 +124,12 @@ class TileEngine final : public Engine {
         continue;
       }
       for (std::size_t t = tiles_for(tensor.offset); t < end; ++t) {
-        unit::adam(values[t], first[t], second[t], gradient[t], decay, paced, epsilon);
-        if (pull > 0) {
-          values[t] = unit::shrink(values[t], second[t], pull, epsilon);
-        }
+        // As copies, so that shrink() shares the square root with adam().
+        Tile value = values[t];
+        Tile square = second[t];
+        unit::adam(value, first[t], square, gradient[t], decay, paced, epsilon);
+        values[t] = pull > 0 ? unit::shrink(value, square, pull, epsilon) : value;
+        second[t] = square;
         gradient[t] = splat(0);
       }
     }
