@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace tfgatenet {
@@ -42,6 +43,7 @@ class Inputs {
   int samples() const { return static_cast<int>(cell_start_.size()) - 1; }
   int features() const { return features_; }
   int channels() const { return channels_; }
+  std::size_t cells() const { return cell_feature_.size(); }
 
   // Whether there are any `rows`, and all are samples.
   bool has_rows(const std::vector<int>& rows) const;

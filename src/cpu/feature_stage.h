@@ -4,29 +4,23 @@
 
 namespace tfgatenet::TFGATENET_ISA {
 
-// The inputs as they are. Few are 0, so it keeps them in full rows, which turn into tiles a square at a time.
+// The inputs as they are. Where few are 0 it keeps them in full rows, which turn into tiles a square at a time.
 class FeatureStage final : public UnitStage {
  public:
   FeatureStage(Workspace& workspace, int index) : UnitStage(workspace, index) {
-    const Inputs& inputs = workspace.problem.inputs;
-    rows_.grow_to(inputs.samples() + 1);
-    for (int row = 0; row < inputs.samples(); ++row) {
-      const Inputs::Sample x = inputs.sample_below(row, block_.width);
-      for (int e = 0; e < x.entry_count; ++e) {
-        reinterpret_cast<float*>(rows_[row + 1])[x.entries[e].column] = x.entries[e].value;
-      }
+    rows_.grow_to(in_full_ ? inputs_.samples() + 1 : 0);
+    for (int row = 0; in_full_ && row < inputs_.samples(); ++row) {
+      scatter(row, reinterpret_cast<float*>(rows_[row + 1]), 1);
     }
   }
 
   void forward() override {
     begin_forward();
     for (int tile = 0; tile < batch().tiles(); ++tile) {
-      const Tile* rows[kTileSamples];
-      for (int lane = 0; lane < kTileSamples; ++lane) {
-        rows[lane] = rows_[lane < batch().samples_in(tile) ? batch().row(tile, lane) + 1 : 0];
-      }
-      for (int t = 0; t * kTileSamples < block_.width; ++t) {
-        transpose([&](int lane) TFGATENET_LAMBDA { return rows[lane][t]; }, values_[tile] + t * kTileSamples);
+      if (in_full_) {
+        transpose_rows(tile);
+      } else {
+        scatter_rows(tile);
       }
       publish(tile, {0, block_.width});
     }
@@ -51,6 +45,32 @@ class FeatureStage final : public UnitStage {
   }
 
  private:
+  void scatter(int row, float* values, std::ptrdiff_t stride) const {
+    const Inputs::Sample x = inputs_.sample_below(row, block_.width);
+    for (int e = 0; e < x.entry_count; ++e) {
+      values[x.entries[e].column * stride] = x.entries[e].value;
+    }
+  }
+
+  void scatter_rows(int tile) {
+    std::fill_n(values_[tile]->data(), block_.width * kTileSamples, 0.0F);
+    for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+      scatter(batch().row(tile, lane), values_[tile]->data() + lane, kTileSamples);
+    }
+  }
+
+  void transpose_rows(int tile) {
+    const Tile* rows[kTileSamples];
+    for (int lane = 0; lane < kTileSamples; ++lane) {
+      rows[lane] = rows_[lane < batch().samples_in(tile) ? batch().row(tile, lane) + 1 : 0];
+    }
+    for (int t = 0; t * kTileSamples < block_.width; ++t) {
+      transpose([&](int lane) TFGATENET_LAMBDA { return rows[lane][t]; }, values_[tile] + t * kTileSamples);
+    }
+  }
+
+  const Inputs& inputs_ = workspace_.problem.inputs;
+  bool in_full_ = 3 * inputs_.cells() > static_cast<std::size_t>(inputs_.samples()) * block_.width;
   UnitTiles rows_{whole_runs(block_.width) / kTileSamples};  // A row of zeros, then one for each sample.
   Tile unused_[kRun] = {};
 };
