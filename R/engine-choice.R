@@ -17,7 +17,24 @@ training_backend <- function(replicates, control, threads) {
   cpu <- engine_backend("cpu", control$instruction_set)
   # Whoever fixes the instruction set wants the same numbers every time.
   may_choose <- is.null(control$instruction_set) && is_built("cuda")
-  if (may_choose && gpu_is_faster(replicates, cpu, threads)) "cuda" else cpu
+  if (!may_choose) {
+    return(cpu)
+  }
+  rlang::env_cache(control[["decisions"]] %||% new.env(), "backend", faster_backend(replicates, cpu, threads))
+}
+
+# A `control` whose first choice of engine holds for the whole run, so that all its fits round alike.
+with_one_choice <- function(control) {
+  control$decisions <- new.env()
+  control
+}
+
+faster_backend <- function(replicates, cpu, threads) {
+  if (!gpu_is_faster(replicates, cpu, threads)) {
+    return(cpu)
+  }
+  cli::cli_inform("Training on the GPU, which is the faster here. {.code fit_control(engine = \"cuda\")} fixes that choice.")
+  "cuda"
 }
 
 # By a trial of a few epochs, which is spared where even the best GPU could save little. The margin allows for the

@@ -54,6 +54,8 @@ train_replicates <- function(replicates, control, on_result = function(i, result
 
 # Calls `use(weights, threads)` on a few seeds at a time, because unpacked weights are large.
 in_rounds <- function(weights, use, threads = default_threads()) {
+  # More would only queue for the one GPU, and fill its memory.
+  threads <- if (prediction_backend() == "cuda") 1 else threads
   seeds <- max(threads, 2e7 %/% sum(lengths(weights[[1]])))
   lapply(unname(split(weights, (seq_along(weights) - 1) %/% seeds)), function(round) {
     use(lapply(round, lapply, unpack_weights), threads)

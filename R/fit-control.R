@@ -5,8 +5,8 @@
 #' @param epochs The most passes over the training samples.
 #' @param patience Stop after this many epochs without a better validation score. `Inf` runs every epoch. The best
 #'   epoch is kept either way.
-#' @param threads How many seeds train at once; by default, as many as [parallelly::availableCores()] allows. Results
-#'   do not depend on it.
+#' @param threads How many seeds train at once; by default, as many as [parallelly::availableCores()] allows. An
+#'   engine's results do not depend on it.
 #' @param engine `"auto"`, or one that [engines()] lists as available. `"auto"` takes the GPU only for a job of over
 #'   five seconds, and only if a trial of three epochs shows it at least 1.5 times as fast; never on BiocParallel's
 #'   workers, or with an `instruction_set`. Engines round differently, so name one to repeat a fit to the last digit.

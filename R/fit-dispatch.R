@@ -16,7 +16,9 @@ train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
 
   results <- lapply(tasks, function(task) read_replicate(task$file))
   open <- which(lengths(results) == 0)
-  results[open] <- if (is.null(parallel)) {
+  # LibTorch does not work in a fork of a process that has used a GPU.
+  forks_libtorch <- methods::is(parallel, "MulticoreParam") && control$engine %in% c("torch", "cuda")
+  results[open] <- if (is.null(parallel) || forks_libtorch) {
     train_tasks(tasks[open], problems, control, on_progress)
   } else {
     train_on_workers(tasks[open], problems, control, parallel)

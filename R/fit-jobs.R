@@ -65,6 +65,7 @@ validation_fold <- function(samples, seed) {
 # `condition` that stopped it. Jobs go in waves, which bounds the memory. `checkpoint` is from open_checkpoint().
 run_jobs <- function(jobs, finish, control, parallel = NULL, checkpoint = NULL, call = caller_env()) {
   workers <- if (is.null(parallel)) control$threads %||% default_threads() else BiocParallel::bpnworkers(parallel)
+  control <- with_one_choice(control)
   stage <- job_stager(control, call)
   report <- progress_reporter(length(jobs))
   results <- list()
@@ -121,10 +122,10 @@ weight_count <- function(design) {
   sum(vapply(blocks, function(block) 5 * length(block$units) + block_edges(block, blocks), 0))
 }
 
-# A wave is long, so that few workers idle at its end, unless it would hold over a gigabyte or so.
+# A wave is long, so that few workers idle at its end and a GPU is full, unless it would hold over a gigabyte or so.
 wave_is_full <- function(wave, workers) {
   replicates <- sum(lengths(lapply(wave, `[[`, "replicates")))
-  replicates >= 64 * workers || (replicates >= workers && sum(vapply(wave, `[[`, 0, "size")) > 1e8)
+  replicates >= max(64 * workers, 256) || (replicates >= workers && sum(vapply(wave, `[[`, 0, "size")) > 1e8)
 }
 
 progress_reporter <- function(jobs, env = caller_env()) {

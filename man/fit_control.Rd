@@ -20,8 +20,8 @@ fit_control(
 \item{patience}{Stop after this many epochs without a better validation score. \code{Inf} runs every epoch. The best
 epoch is kept either way.}
 
-\item{threads}{How many seeds train at once; by default, as many as \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results
-do not depend on it.}
+\item{threads}{How many seeds train at once; by default, as many as \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. An
+engine's results do not depend on it.}
 
 \item{engine}{\code{"auto"}, or one that \code{\link[=engines]{engines()}} lists as available. \code{"auto"} takes the GPU only for a job of over
 five seconds, and only if a trial of three epochs shows it at least 1.5 times as fast; never on BiocParallel's

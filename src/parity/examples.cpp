@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/outcome_losses.h"
@@ -225,12 +226,15 @@ void Example::draw(int seed, Random& random) {
 Example Example::variant(int shift) const {
   Graph graph = problem->network.graph();
   for (Block& block : graph.blocks) {
+    const int sources = block.inputs.empty() ? block.width : graph.blocks[block.inputs[0]].width;
     std::vector<std::pair<int, int>> edges(block.edges.size());
     for (int e = 0; e < block.edges.size(); ++e) {
-      edges[e] = {block.edges.from[e], (block.edges.to[e] + shift) % block.width};
+      edges[e] = {(block.edges.from[e] + 5 * shift) % sources, (block.edges.to[e] + shift) % block.width};
     }
     std::sort(edges.begin(), edges.end());
-    std::transform(edges.begin(), edges.end(), block.edges.to.begin(), [](const auto& edge) { return edge.second; });
+    for (int e = 0; e < block.edges.size(); ++e) {
+      std::tie(block.edges.from[e], block.edges.to[e]) = edges[e];
+    }
     block.decay += 0.01F * static_cast<float>(1 + shift);
   }
   Example moved = *this;

@@ -31,7 +31,7 @@ struct Example {
 
   std::unique_ptr<Engine> engine(const Backend& kind) const;
 
-  // The same shapes with every edge moved on by `shift` targets, and with more weight decay.
+  // The same shapes with both ends of every edge moved on by `shift` steps, and with more weight decay.
   Example variant(int shift) const;
 
  private:

@@ -170,12 +170,12 @@ double compare_training(const std::string& graph, const Backend& tested, const B
 std::string reason_to_refuse(const Backend& tested, const Backend& reference) {
   std::ostringstream reason;
   try {
-    Disagreement found;
+    double worst = compare_training("squared", tested, reference);
     for (const char* graph : {"summed_genes", "attention"}) {
-      found.include(compare(Example(graph, 80, 1), tested, reference));
+      worst = std::max(worst, compare(Example(graph, 80, 1), tested, reference).worst());
     }
-    if (found.worst() > kParityTolerance) {
-      reason << "on a small problem it differs from the CPU engine by a relative " << found.worst();
+    if (worst > kParityTolerance) {
+      reason << "on a small problem it differs from the CPU engine by a relative " << worst;
     }
   } catch (const std::exception& error) {
     reason << "on a small problem it failed with: " << error.what();

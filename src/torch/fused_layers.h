@@ -55,7 +55,7 @@ class FusedGenes final : public FusedLayer {
   using FusedLayer::FusedLayer;
 
   void forward(Pass& pass) const override {
-    begin_forward(pass, graph().units_read(index_));
+    begin_forward(pass, stored_);
     if (has_tfs()) {
       pass.records[index_].cues = new_values(pass, block_.width);
       device().launch(cuda::CueForward{arguments(pass)});
@@ -101,6 +101,7 @@ class FusedGenes final : public FusedLayer {
     device().launch(cuda::SumRuns{genes.cue_parts, frame.members, frame.sums + slots_.cue_weight, frame.sum_stride});
   }
 
+  int stored_ = stack_.units_read(index_);
   StackedLinks regulators_ = stack_.incoming(index_);
   StackedLinks targets_ = stack_.outgoing(index_, block_.width);
 };

@@ -43,6 +43,15 @@ class Stack {
   Index first_row(Index problem) const { return first_row_[problem]; }
   const cuda::Cells& cells() const { return cells_; }
 
+  // In whichever problem reads the most.
+  int units_read(int block) const {
+    int most = 0;
+    for (const Problem* problem : problems_) {
+      most = std::max(most, problem->network.graph().units_read(block));
+    }
+    return most;
+  }
+
   // Problems by the integers that `list(edges)` makes of a block's edges.
   template <class List>
   at::Tensor stack_edges(int block, const List& list) const {

@@ -56,8 +56,7 @@ class TorchEngine final : public Engine {
                                const StopFlag& stop) override {
     std::vector<float> result;
     for (const Batch& explained : in_batches(rows, kTileSamples)) {
-      const std::vector<float> part = guarded([&] { return download(attribute_tile(explained, plan, stop)); });
-      result.insert(result.end(), part.begin(), part.end());
+      append_attributions(explained, plan, stop, result);
     }
     return result;
   }
@@ -78,6 +77,22 @@ class TorchEngine final : public Engine {
     pass.twin = twin;
     ensemble_.pipeline.forward(pass);
     return pass;
+  }
+
+  // When the device is full, half of the samples at a time.
+  void append_attributions(const Batch& explained, const AttributionPlan& plan, const StopFlag& stop,
+                           std::vector<float>& result) const {
+    try {
+      const std::vector<float> part = guarded([&] { return download(attribute_tile(explained, plan, stop)); });
+      result.insert(result.end(), part.begin(), part.end());
+    } catch (const std::bad_alloc&) {
+      const int half = explained.size / 2;
+      if (half == 0) {
+        throw;
+      }
+      append_attributions({explained.rows, half}, plan, stop, result);
+      append_attributions({explained.rows + half, explained.size - half}, plan, stop, result);
+    }
   }
 
   // Explained samples by attributions. Each sample is a member that runs all the references.

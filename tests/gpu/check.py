@@ -79,11 +79,11 @@ def main() -> None:
         sys.exit(f"{args.problem} is missing. Run `make gpu-problem` where there is R, and bring the file along.")
     if not args.on_host and "cuda" not in subprocess.check_output([args.measure, "backends"], text=True).split():
         sys.exit("LibTorch finds no GPU. `make gpu-check ARGS=--on-host` runs the kernels' code on the processor.")
-    table = list(rows(args.measure, args.problem, args.on_host))
-    width = max(len(row.check) for row in table)
-    for row in table:
-        print(f"{row.check:<{width}}  {row.found:>10}  {row.wanted:<9} {'' if row.passed else 'FAILED'}".rstrip())
-    sys.exit(not all(row.passed for row in table))
+    failed = False
+    for row in rows(args.measure, args.problem, args.on_host):
+        print(f"{row.check:<70} {row.found:>11}  {row.wanted:<9} {'' if row.passed else 'FAILED'}".rstrip(), flush=True)
+        failed = failed or not row.passed
+    sys.exit(failed)
 
 
 if __name__ == "__main__":

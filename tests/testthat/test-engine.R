@@ -47,3 +47,10 @@ test_that("the trial of auto leaves the result as it is", {
   replicates[[1]]$settings$learning_rate <- 1e20
   expect_equal(trial_seconds(replicates[1], "baseline", 1, 3), Inf)
 })
+
+test_that("a run keeps its first choice of engine", {
+  local_engine_memory(record = list(built = "cpu torch cuda"), cuda = list(available = FALSE))
+  control <- with_one_choice(fit_control())
+  expect_equal(training_backend(replicates_of(), control, 1), instruction_sets()[1])
+  expect_equal(training_backend(stop("no second trial"), control, 1), instruction_sets()[1])
+})
