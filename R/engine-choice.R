@@ -33,7 +33,7 @@ faster_backend <- function(replicates, cpu, threads) {
   if (!gpu_is_faster(replicates, cpu, threads)) {
     return(cpu)
   }
-  cli::cli_inform("Training on the GPU, which is the faster here. {.code fit_control(engine = \"cuda\")} fixes that choice.")
+  cli::cli_inform("Training on the GPU, which is the faster here; see {.arg engine} in {.fn fit_control}.")
   "cuda"
 }
 
