@@ -11,13 +11,19 @@ new_channel <- function(sample, feature, value, panel, panels) {
 
 # `covers` names the features that an assay measured, in the cohort or not. NULL stands for all genes, as on an exome.
 # A panel that is not `defined` is known by its id alone, so that `covers` is only an upper bound.
-# `assumed` are the features that a defined panel covers only because no definition lists them.
+# `assumed` are the features that it covers only because nothing says otherwise: no definition lists them, or only
+# another assay names them.
 new_panel <- function(covers, id = NA_character_, defined = TRUE, assumed = character()) {
   list(covers = covers, id = id, defined = defined, assumed = assumed)
 }
 
 panel_covers <- function(panel, features) {
   if (is.null(panel$covers)) rep(TRUE, length(features)) else features %in% panel$covers
+}
+
+# A few assumed genes are other names of listed ones. More than any panel has come from a genome-wide assay beside it.
+likely_covers <- function(panel) {
+  if (length(panel$assumed) > max_panel_genes) setdiff(panel$covers, panel$assumed) else panel$covers
 }
 
 # Features by panels.

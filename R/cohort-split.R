@@ -3,6 +3,10 @@
 #' The split is stratified by outcome, and all samples of a patient go to one part. Samples with no outcome get no
 #' part. The result depends on `seed` and the ids, not on the order of the rows.
 #'
+#' A study that has only one class and no part in the cohort's present split stays out, as cohort 3 of
+#' `study_cohort("gastric")` does: a model could score on it by recognising the study. To deal it out too, first set the
+#' `split` column to `NA`.
+#'
 #' @param cohort A cohort with an outcome.
 #' @param prop The shares of training, validation and test samples, which sum to 1. The test share may be 0.
 #' @param seed A whole number. R's own random state is left alone.
@@ -19,9 +23,24 @@ split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 
   if (!any(labelled)) {
     cli::cli_abort("The cohort has no outcome to split by. Give it one with {.fn as_cohort}.")
   }
+  labelled <- labelled & !is_set_aside(samples)
   parts <- assign_groups(samples$patient[labelled], outcome_strata(samples$outcome[labelled]), prop, seed)
   cohort$samples$split <- replace(rep(NA_character_, nrow(samples)), labelled, split_parts[parts])
   cohort
+}
+
+# The samples of the studies that a split leaves out whole, if they are all of one class. It says which they are.
+is_set_aside <- function(samples) {
+  placed <- !is.na(samples$split)
+  outside <- any(placed) & !is.na(samples$outcome) & !samples$study %in% c(NA, samples$study[placed])
+  aside <- outside & is.factor(samples$outcome) & length(unique(samples$outcome[outside])) == 1
+  if (any(aside)) {
+    cli::cli_inform(c(i = paste(
+      "Left out {sum(aside)} sample{?s} of {.val {unique(samples$study[aside])}}: one class only, and no part in the",
+      "cohort's split. See {.fn split_cohort}."
+    )))
+  }
+  aside
 }
 
 as_shares <- function(prop, call = caller_env()) {

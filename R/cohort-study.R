@@ -21,8 +21,8 @@
 #'
 #' `"gastric"` is the plasma metabolomics of Chen, Wang, Zhao et al. (2024): 702 samples, 313 `control` and 389
 #' `cancer`, on 147 metabolites. Cohort 1 is split as the authors did, into 284 for training and 142 for validation, and
-#' cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so `fit()` leaves it out;
-#' drop it yourself before [split_cohort()] or [cross_validate()], which deal out every labelled sample.
+#' cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so `fit()`,
+#' [split_cohort()] and [cross_validate()] leave it out.
 #' Batch is confounded with the outcome: 8 of cohort 1's 19 runs (`run`, grouped in `batch`) hold only controls.
 #'
 #' `"gastric_survival"` is that study's cohort 3 with overall survival: 181 patients, 34 deaths and their `stage`. The

@@ -4,6 +4,8 @@
 #' the cohort's own split; to keep a test split unseen, subset the cohort or use `external = "test"`. Each fit takes its
 #' validation samples from its own training folds, and learns its preprocessing and choice of features there.
 #'
+#' A study that [split_cohort()] would leave out takes no part, except with `folds = "study"`.
+#'
 #' @inheritSection benchmark_models Clusters and checkpoints
 #' @param model A model. By default that of [fit()][fit.tfgatenet_cohort].
 #' @param folds A number of folds; or `"study"`, or another column of the [sample_table()], to leave out each of its

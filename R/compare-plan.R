@@ -51,6 +51,8 @@ fold_plan <- function(labelled, folds, repeats, external, seed, call) {
   if (identical(external, "test")) {
     check_test_part(samples$split[tested], call)
     usable <- usable & samples$split %in% c("train", "validation")
+  } else if (!identical(folds, "study")) {
+    usable <- usable & !is_set_aside(samples)
   }
   seeds <- with_own_seed(seed, sample.int(.Machine$integer.max, repeats))
   splits <- unlist(lapply(seq_len(repeats), function(round) {

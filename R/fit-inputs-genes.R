@@ -7,6 +7,7 @@ gene_inputs <- function(genes, measured, aliases, mutation_cap) {
 }
 
 encode_genes <- function(inputs, cohort) {
+  cohort <- with_model_genes(cohort, inputs)
   gene_of <- align_genes(colnames(cohort), inputs)
   channels <- lapply(seq_along(inputs$channels), function(k) {
     channel <- cohort$channels[[inputs$channels[k]]]
@@ -62,17 +63,16 @@ standardised_channel <- function(channel, name, inputs, cohort, gene_of) {
   replace(channel, c("sample", "feature", "value"), list(c(row(z)), used[col(z)], measurement_sd * c(z)))
 }
 
-# For each of `symbols`, its place among the model's genes. An alias counts only if no other symbol has that place.
+# For each of `symbols`, its place among the model's genes.
 align_genes <- function(symbols, inputs) {
-  at <- match_genes(symbols, inputs$features, inputs$aliases)
-  replace(at, at %in% at[duplicated(at)] & !symbols %in% inputs$features, NA)
+  match_genes(symbols, inputs$features, inputs$aliases)
 }
 
 # The channel's values for the model's inputs, and how many of those inputs each sample `covered`.
 encode_gene_channel <- function(channel, k, gene_of, inputs) {
   measured <- inputs$measured[, k]
   on_panel <- vapply(channel$panels, function(panel) {
-    measured & (is.null(panel$covers) | seq_along(measured) %in% align_genes(panel$covers, inputs))
+    measured & (is.null(panel$covers) | seq_along(measured) %in% align_genes(likely_covers(panel), inputs))
   }, measured)
   dim(on_panel) <- c(length(measured), length(channel$panels))
 

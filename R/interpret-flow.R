@@ -87,6 +87,7 @@ has_other_exit <- function(block, graph) {
 
 gene_frequencies <- function(fit, cohort, importance) {
   ranked <- order(-importance)
+  cohort <- with_model_genes(cohort, fit$inputs)
   column <- match(ranked, align_genes(colnames(cohort), fit$inputs))
   groups <- split(seq_len(nrow(cohort)), outcome_groups(cohort$samples$outcome), drop = TRUE)
   table <- do.call(rbind, lapply(unname(groups), function(rows) {

@@ -3,6 +3,7 @@
 gene_backbone <- function(model, cohort, train, levels, call) {
   pathways <- model$pathways %||% cohort$priors$pathways %||% reactome_prior(model$release)
   aliases <- if (model$aliases && pathways$hgnc) model[["alias_table"]] %||% hgnc_aliases(call) else no_aliases()
+  cohort <- with_one_symbol_a_gene(cohort, pathways$members$feature, aliases)
   # Only the cohort's symbols are translated: Reactome lists viral proteins whose names are aliases of human genes.
   symbols <- symbols_in(colnames(cohort), pathways$members$feature, aliases)
   in_prior <- symbols %in% pathways$members$feature

@@ -36,7 +36,8 @@
 #'   weights, from the epoch with the lowest loss on that fifth, and scales its logit to fit that fifth. Five
 #'   consecutive seeds cover every sample.
 #' * Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
-#' * It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases.
+#' * It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases. A gene that a
+#'   cohort has under several symbols, such as `MLL3` and `KMT2C`, is one input.
 #'
 #' @param preset `"default"` or `"paper"`; see the sections.
 #' @param burden Whether the number of altered genes in each channel is an input. By default it is, except in the paper

@@ -16,11 +16,9 @@ approved_symbols <- function(symbols, aliases) {
   replace(symbols, !is.na(at), aliases$approved[at[!is.na(at)]])
 }
 
-# The name by which each of `genes` is found among `known`: its own, or else its approved symbol, unless another of
-# `genes` has a claim to that too.
+# The name by which each of `genes` is found among `known`: its own, or else its approved symbol.
 symbols_in <- function(genes, known, aliases) {
-  symbols <- ifelse(genes %in% known, genes, approved_symbols(genes, aliases))
-  ifelse(symbols %in% symbols[duplicated(symbols)], genes, symbols)
+  ifelse(genes %in% known, genes, approved_symbols(genes, aliases))
 }
 
 # As match(), but a symbol that misses is also found under another name of the same gene, if `table` has just one.

@@ -21,7 +21,8 @@
 #' @param variants Which variant classes are dropped. `"pnet"` drops `Silent`, `Intron`, both UTRs, `RNA` and `lincRNA`,
 #'   as P-NET did. `"portal"` drops `Silent`, `Intron`, `IGR`, both UTRs and both flanks except TERT's promoter.
 #' @param exome Whether all genes were sequenced in the samples that have no gene panel, so that a gene with no record
-#'   is unaltered. By default, if their mutations name more than 2000 genes, which no panel has.
+#'   is unaltered. By default, if their mutations name more than 2000 genes, which no panel has. Beside genome-wide
+#'   copy number, a panel with no definition counts towards a model's coverage only with the genes that the MAF names.
 #' @param panels Paths of panel definitions that the study lacks: files with a `stable_id` and a `gene_list` line.
 #' @param encoding The files' encoding, as [iconv()] names it.
 #' @return A cohort. See [sample_table()] for its accessors.

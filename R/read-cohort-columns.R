@@ -51,7 +51,10 @@ sort_columns <- function(sheet, outcome, clinical) {
   id <- id_column(sheet, filled, which(declared))
   open <- nzchar(names) & !seq_along(names) %in% id
   may_measure <- open & !declared & !is_reserved(names) & !isTRUE(clinical)
-  is_feature <- may_measure & counts$numbers > counts$words
+  is_text <- counts$numbers <= counts$words
+  is_feature <- may_measure & !is_text
+  is_date <- holds_date_serials(sheet$value, is_feature)
+  is_feature <- is_feature & !is_date
   others <- which(open & !is_feature)
   text <- sheet$columns(c(others, stats::na.omit(id)))
   not_read <- function(ids, reason) new_provenance("feature", ids, "dropped", reason, file = sheet$file$name)
@@ -61,9 +64,21 @@ sort_columns <- function(sheet, outcome, clinical) {
     features = which(is_feature), columns = stats::setNames(text[seq_along(others)], names[others]),
     provenance = bind_provenance(
       not_read(sprintf("number %d", setdiff(which(filled & !nzchar(names)), id)), "no name"),
-      not_read(names[may_measure & !is_feature & counts$numbers > 0], "mostly text, so kept as a clinical column")
+      not_read(names[may_measure & is_text & counts$numbers > 0], "mostly text, so kept as a clinical column"),
+      not_read(names[is_date], "spreadsheet dates, so kept as a clinical column")
     )
   )
+}
+
+# A spreadsheet may save a date as its number of days since 1900. Whole numbers that all fall in the years 1990 to 2040
+# are such dates where most of the `measured` columns have fractions. Among peak areas they cannot be told.
+holds_date_serials <- function(values, measured) {
+  unlike_dates <- function(x) colSums(x < 32874 | x > 51501 | x %% 1 != 0, na.rm = TRUE) > 0
+  top <- utils::head(values, 10)
+  fractional <- colSums(top %% 1 != 0, na.rm = TRUE) > 0
+  dates <- measured & !unlike_dates(top) & sum(measured & fractional) >= sum(measured) / 2
+  candidates <- values[, dates, drop = FALSE]
+  replace(dates, dates, !unlike_dates(candidates) & count_numbers(candidates) >= 3)
 }
 
 # Takes `patient`, `study` and `split` out of `columns`, as `samples`; `clinical` has the positions of the rest.

@@ -10,8 +10,9 @@
 #' * `patient`, `patient_id`, `subject` or `subject_id` keeps a patient's samples in one part of a split. `study` and
 #'   `split` fill those columns of the [sample_table()].
 #' * **Features** are the other columns in which most cells that are not null are numbers. Columns such as `age`, `sex`,
-#'   `bmi`, `stage`, `batch`, `group`, `run_order`, `os_months` and `status` are always clinical. Name any other
-#'   clinical number in `clinical`, or a model will take it for a metabolite.
+#'   `bmi`, `stage`, `batch`, `group`, `run_order`, `os_months` and `status` are always clinical. So are dates
+#'   that a spreadsheet saved as numbers, such as 45292, if most features have fractions. Name any other clinical number
+#'   in `clinical`, or a model will take it for a metabolite.
 #' * **Null** cells are `NA`: empty, `-`, `NA`, `N/A`, `NaN`, `null`, `ND`, `NF`, `<LOD`, `<LOQ` and the like. So is
 #'   other text, with a warning. Zeros stay zeros.
 #' * A row of units under the header, and totals and notes under the table, are dropped.

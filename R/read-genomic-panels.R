@@ -48,8 +48,9 @@ read_panel_definitions <- function(study, paths) {
 }
 
 # A channel's `panel` and `panels`, from each sample's panel id. The assay reports on the genes `reported`;
-# `unnamed` is the panel of the samples with no id, and `exome` that of those whose id says so.
-channel_panels <- function(ids, definitions, reported, unnamed, exome = unnamed) {
+# `unnamed` is the panel of the samples with no id, and `exome` that of those whose id says so. Of `reported`, the
+# genes `borrowed` are named only by another assay.
+channel_panels <- function(ids, definitions, reported, unnamed, exome = unnamed, borrowed = character()) {
   unlisted <- setdiff(reported, unlist(definitions))
   distinct <- unique(ids)
   panels <- lapply(distinct, function(id) {
@@ -60,25 +61,38 @@ channel_panels <- function(ids, definitions, reported, unnamed, exome = unnamed)
     } else if (tolower(id) %in% exome_panel_ids) {
       replace(exome, "id", id)
     } else {
-      new_panel(reported, id, defined = FALSE)
+      new_panel(reported, id, defined = FALSE, assumed = borrowed)
     }
   })
   list(panel = match(ids, distinct), panels = panels)
 }
 
+# `exome` says whether the samples with no panel id are exomes, or is NULL if their mutations are too few to tell.
 mutation_channel <- function(events, features, panel_ids, definitions, exome) {
-  unnamed <- if (exome) new_panel(NULL) else new_panel(features, defined = FALSE)
-  assay <- channel_panels(panel_ids, definitions, features, unnamed, exome = new_panel(NULL))
+  borrowed <- setdiff(features, levels(events$gene))
+  if (length(borrowed) <= max_panel_genes) {
+    borrowed <- character()
+  }
+  if (is.null(exome) && length(borrowed) > 0 && anyNA(panel_ids)) {
+    cli::cli_inform(c(
+      "!" = "Too few mutations to tell exomes from a panel, so every gene with copy number counts as sequenced.",
+      i = "For a panel give {.code exome = FALSE}, and for exomes {.code exome = TRUE}."
+    ))
+  }
+  unnamed <- new_panel(features, defined = FALSE, assumed = if (isFALSE(exome)) borrowed else character())
+  if (isTRUE(exome)) {
+    unnamed <- new_panel(NULL)
+  }
+  assay <- channel_panels(panel_ids, definitions, features, unnamed, exome = new_panel(NULL), borrowed)
   new_channel(events$sample, by_level(events$gene, match, features), events$value, assay$panel, assay$panels)
 }
 
-# Whether the MAF's rows for the samples `ids[rows]` are spread as no panel's are.
+# TRUE if the MAF's rows for the samples `ids[rows]` are spread as no panel's are, FALSE if many samples keep to a few
+# genes as no exomes do, and otherwise NULL.
 looks_like_exomes <- function(maf, ids, rows) {
-  if (nlevels(maf$gene) <= max_panel_genes) {
-    return(FALSE)
-  }
   chosen <- by_level(maf$text$sample, function(barcodes) match_sample_ids(barcodes, ids) %in% rows)
-  sum(tabulate(maf$gene[chosen]) > 0) > max_panel_genes
+  genes <- sum(tabulate(unclass(maf$gene)[chosen]) > 0)
+  if (genes > max_panel_genes) TRUE else if (length(rows) >= 50 && sum(chosen) >= 2 * genes) FALSE
 }
 
 # `position` gives each of the table's samples its row in the cohort, or NA.

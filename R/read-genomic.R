@@ -13,7 +13,8 @@
 #'   samples are those of the assays, and have no outcome.
 #' @param outcome A column of `samples`, in any letter case. By default `sample_type`, as `primary` or `metastatic`.
 #' @param exome Whether all genes were sequenced, so that a gene with no record is unaltered. By default, if the MAF
-#'   names more than 2000 genes, which no panel has. Give `TRUE` for a few exomes.
+#'   names more than 2000 genes, which no panel has. Give `TRUE` for a few exomes, and `FALSE` for a few panel samples
+#'   with genome-wide copy number.
 #' @inheritParams read_cbioportal
 #' @inherit read_cbioportal return
 #' @inheritSection read_cbioportal Channels

@@ -30,13 +30,18 @@ std::string_view trim(std::string_view cell) {
 // Spreadsheets put quotes around a comment's first cell.
 bool is_comment(std::string_view line) { return line.substr(0, 1) == "#" || line.substr(0, 2) == "\"#"; }
 
+// A table that was copied from Markdown stands between such lines.
+bool is_fence(std::string_view line, char delimiter) {
+  return (line.substr(0, 3) == "```" || line.substr(0, 3) == "~~~") && line.find(delimiter) == nowhere;
+}
+
 }  // namespace
 
 bool RowReader::next() {
   for (std::string_view line; lines_.next(line);) {
     if (dialect_.comments && is_comment(line)) {
       comments_.emplace_back(line);
-    } else if (lines_.number() > dialect_.skip) {
+    } else if (lines_.number() > dialect_.skip && !is_fence(line, dialect_.delimiter)) {
       first_line_ = lines_.number();
       if (line.find('"') == nowhere) {
         split_plain(line);

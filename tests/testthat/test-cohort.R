@@ -78,3 +78,18 @@ test_that("simulated cohorts of other seeds share their priors and not their pat
     expect_length(intersect(rownames(first), rownames(second)), 0)
   }
 })
+
+test_that("a one-class study outside the split stays out of new splits and of folds", {
+  placed <- split_cohort(simulate_cohort("metabolomic", samples = 60))
+  other <- simulate_cohort("metabolomic", samples = 40, seed = 2)
+  other$samples$study <- "cases"
+  cohort <- bind_cohorts(placed, other[sample_table(other)$outcome == "case", ])
+  expect_message(dealt <- split_cohort(cohort, seed = 2), "Left out 16 samples")
+  expect_equal(is.na(sample_table(dealt)$split), sample_table(cohort)$study == "cases")
+  result <- suppressMessages(cross_validate(cohort, folds = 2, seeds = 1, control = fit_control(epochs = 1)))
+  expect_setequal(tidy(result, "predictions")$sample, rownames(placed))
+
+  expect_false(anyNA(sample_table(split_cohort(bind_cohorts(placed, other)))$split))
+  sample_table(cohort) <- data.frame(sample = rownames(cohort), split = NA)
+  expect_false(anyNA(sample_table(split_cohort(cohort))$split))
+})

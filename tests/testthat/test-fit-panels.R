@@ -79,3 +79,37 @@ test_that("in breast_msk_2018 no gene off the smallest panel stays, and the driv
   expect_equal(setdiff(sub("^CDKN2Ap.*", "CDKN2A", kept), smallest), character())
   expect_equal(setdiff(c("TP53", "PIK3CA", "ESR1", "ERBB2", "CDH1", "GATA3", "CCND1", "NF1"), kept), character())
 })
+
+test_that("genome-wide copy number does not pass for the coverage of a panel's mutations", {
+  genes <- paste0("G", 1:2500)
+  ids <- paste0("S", 1:50)
+  folder <- local_files(
+    maf = c(toy_maf_header, paste(genes[1:25], "Missense_Mutation", ids, sep = " | ")),
+    few = c(toy_maf_header, paste(genes[1:25], "Missense_Mutation", ids[1:25], sep = " | ")),
+    calls = c(paste(c("Hugo_Symbol", ids), collapse = " | "), paste0(genes, strrep(" | 0", 50)))
+  )
+  inputs <- gene_inputs(genes, cbind(mutation = rep(TRUE, 2500)), no_aliases(), 1)
+  coverage <- function(maf, ...) {
+    unique(encode_genes(inputs, read_genomic(file.path(folder, maf), file.path(folder, "calls"), ...))$coverage)
+  }
+  expect_equal(coverage("maf"), 0.01)
+  expect_equal(coverage("maf", exome = TRUE), 1)
+  expect_equal(coverage("few", exome = FALSE), 0.01)
+  expect_message(coverage("few"), "exome = FALSE")
+})
+
+test_that("a gene under two symbols is one input, in training and in new data", {
+  cohort <- example_cohort()
+  cohort$priors$pathways$hgnc <- TRUE
+  gene <- cohort$priors$pathways$members$feature[1]
+  model <- tf_gatenet()
+  model$alias_table <- tibble::tibble(alias = "OLD", approved = gene)
+  # Half of the samples have it under the old symbol, and one has it under both.
+  renamed <- with_matrices(cohort, lapply(channel_matrices(cohort), function(x) {
+    x <- cbind(x, OLD = x[, gene] * (seq_len(400) <= 201))
+    replace(x, cbind(1:200, match(gene, colnames(x))), 0)
+  }))
+  whole <- quick_fit(cohort, model, seeds = 1, epochs = 2)
+  expect_equal(predict(whole, renamed), predict(whole, cohort))
+  expect_equal(predict(quick_fit(renamed, model, seeds = 1, epochs = 2)), predict(whole))
+})

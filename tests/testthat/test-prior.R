@@ -32,7 +32,7 @@ test_that("a cycle is shown", {
 test_that("an alias is used only where it is unambiguous", {
   aliases <- tibble::tibble(alias = c("OLD1", "OLD2", "OLDER2", "OLD3"), approved = c("NEW1", "NEW2", "NEW2", "NEW3"))
   genes <- c("OLD1", "OLD2", "OLDER2", "OLD3", "NEW3")
-  expect_equal(symbols_in(genes, paste0("NEW", 1:3), aliases), c("NEW1", genes[-1]))
+  expect_equal(symbols_in(genes, c("NEW1", "OLD3"), aliases), c("NEW1", "NEW2", "NEW2", "OLD3", "NEW3"))
   expect_equal(match_genes(c("NEW1", "NEW2", "NEW3", "OTHER"), genes, aliases), c(1, NA, 5, NA))
 })
 

@@ -164,3 +164,9 @@ test_that("the public studies have their published counts", {
     expect_equal(sum(feature_matrix(cohort, "mutation"), na.rm = TRUE) + dropped, maf_rows[k])
   }
 })
+
+test_that("Markdown fences around a table are no rows", {
+  fenced <- lapply(toy_files()[1:3], function(lines) c("```tsv", lines, "```"))
+  study <- write_files(local_toy_study(), fenced)
+  expect_equal(channel_matrices(read_cbioportal(study)), channel_matrices(read_cbioportal(local_toy_study())))
+})

@@ -149,3 +149,13 @@ test_that("units, totals, notes and a second header are no samples", {
   expect_identical(feature_matrix(cohort), matrix(c(1, 2), dimnames = list(c("s", "mean"), "a")))
   expect_identical(provenance(cohort)$line, c(NA, 2L, 4L, 6L, 7L))
 })
+
+test_that("dates saved as numbers are clinical, unless they could be peak areas", {
+  table <- data.frame(sample = c("a", "b", "c"), drawn = c(45292, 45301, 44950), x = c(1.5, 2, 3), y = 45292 + 1:3 / 2)
+  cohort <- as_cohort(table)
+  expect_equal(colnames(cohort), c("x", "y"))
+  expect_equal(sample_table(cohort)$drawn, table$drawn)
+  expect_equal(provenance(cohort)$id, "drawn")
+  table[c("x", "y")] <- list(c(1200, 90000, 3), c(51000, 52000, 50000))
+  expect_equal(colnames(as_cohort(table)), c("drawn", "x", "y"))
+})

@@ -1,0 +1,46 @@
+# The cohort with the genes that share a `key` as one, under the name of the first of them in the order `preferred`.
+# It is measured where any of them is, and takes their largest value.
+merge_genes <- function(cohort, key, preferred) {
+  if (!anyDuplicated(key, incomparables = NA)) {
+    return(cohort)
+  }
+  into <- preferred[match(key, key[preferred], incomparables = NA)]
+  into <- data.table::fcoalesce(into, seq_along(key))
+  kept <- which(into == seq_along(into))
+  merged <- which(into != seq_along(into))
+  renaming <- list(alias = colnames(cohort)[merged], approved = colnames(cohort)[into[merged]])
+  cohort$channels <- lapply(cohort$channels, merge_channel, match(into, kept), renaming)
+  cohort$features <- cohort$features[kept, ]
+  cohort
+}
+
+# `column` is each feature's new position.
+merge_channel <- function(channel, column, renaming) {
+  feature <- column[channel$feature]
+  shared <- which(tabulate(column)[feature] > 1)
+  shared <- shared[order(channel$value[shared], decreasing = TRUE)]
+  kept <- replace(rep(TRUE, length(feature)), shared, data.table::rowid(channel$sample[shared], feature[shared]) == 1)
+  renamed <- function(genes) unique(approved_symbols(genes, renaming))
+  panels <- lapply(channel$panels, function(panel) {
+    if (is.null(panel$covers)) {
+      return(panel)
+    }
+    listed <- renamed(setdiff(panel$covers, panel$assumed))
+    new_panel(renamed(panel$covers), panel$id, panel$defined, setdiff(renamed(panel$assumed), listed))
+  })
+  new_channel(channel$sample[kept], feature[kept], channel$value[kept], channel$panel, panels)
+}
+
+# Files often name one gene by an old symbol in some rows and by the current one in others. The name that is kept is
+# one of `known` if possible, and else the approved one.
+with_one_symbol_a_gene <- function(cohort, known, aliases) {
+  genes <- colnames(cohort)
+  approved <- approved_symbols(genes, aliases)
+  merge_genes(cohort, approved, order(!genes %in% known, genes != approved, genes, method = "radix"))
+}
+
+# The cohort with at most one column for each of a model's genes.
+with_model_genes <- function(cohort, inputs) {
+  genes <- colnames(cohort)
+  merge_genes(cohort, align_genes(genes, inputs), order(!genes %in% inputs$features))
+}
