@@ -12,6 +12,15 @@ seconds <- function(code) {
   system.time(suppressMessages(code))[["elapsed"]]
 }
 
+# Other work on the machine disturbs this less than it does the elapsed time.
+cpu_seconds <- function(code) {
+  sum(system.time(code, gcFirst = FALSE)[c("user.self", "sys.self")])
+}
+
+data_path <- function(...) {
+  file.path(Sys.getenv("TFGATENET_DATA"), ...)
+}
+
 # The `value` of `code` and the `peak_mb` of resident memory, in a new R process with tfgatenet attached. Linux only.
 in_new_process <- function(code) {
   callr::r(function(code) {

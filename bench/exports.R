@@ -1,0 +1,88 @@
+# CPU seconds, on one thread, of every exported function and S3 method at three sizes, as a Markdown table.
+# Usage: Rscript bench/exports.R [regex of rows, as in "genomic.*shap"] [small] [real] [large]
+# Training is cut to two seeds of two epochs, so these figures show what surrounds the engine; bench/train.R times that.
+source("bench/common.R")
+source("bench/exports/inputs.R")
+source("bench/exports/calls.R")
+options(mc.cores = 1)
+data.table::setDTthreads(1)
+
+arguments <- commandArgs(trailingOnly = TRUE)
+pattern <- c(arguments, "")[1]
+sizes <- if (length(arguments) > 1) arguments[-1] else c("small", "real", "large")
+methods <- getNamespaceInfo("tfgatenet", "S3methods")
+methods <- methods[methods[, 1] != "build_network", , drop = FALSE]
+reached <- character()
+
+quietly <- function(code) {
+  utils::capture.output(value <- suppressWarnings(suppressMessages(code)))
+  value
+}
+
+# The least of up to three runs, fewer for a slow call. A plot is also drawn.
+measure <- function(call, inputs) {
+  times <- numeric()
+  while (length(times) < 3 && sum(times) < 0.15) {
+    times <- c(times, quietly(cpu_seconds({
+      value <- eval(call, inputs)
+      if (inherits(value, "ggplot")) print(value)
+    })))
+  }
+  list(value = value, seconds = min(times))
+}
+
+note_reached <- function(call, inputs) {
+  name <- rlang::call_name(call)
+  classes <- if (name %in% methods[, 1]) c(class(eval(call[[2]], inputs)), "default")
+  reached <<- c(reached, name, intersect(paste(name, classes, sep = "."), methods[, 3])[1])
+}
+
+# `calls` that have a name are inputs of later ones, and are made when first needed if `pattern` passes them over.
+time_calls <- function(calls, inputs, label) {
+  define(inputs, calls[nzchar(names(calls))])
+  rows <- paste0(label, ": ", vapply(calls, deparse1, ""))
+  vapply(seq_along(calls), function(k) {
+    if (!grepl(pattern, rows[k])) {
+      return(NA_real_)
+    }
+    quietly(mget(all.vars(calls[[k]]), inputs, ifnotfound = list(NULL)))
+    result <- measure(calls[[k]], inputs)
+    note_reached(calls[[k]], inputs)
+    if (nzchar(names(calls)[k])) {
+      assign(names(calls)[k], result$value, inputs)
+    }
+    result$seconds
+  }, 0)
+}
+
+# Prints the calls that are slow enough to matter, and returns the number of the others.
+print_rows <- function(label, calls, seconds) {
+  timed <- rowSums(!is.na(seconds)) > 0
+  slow <- rowSums(seconds >= 0.2, na.rm = TRUE) > 0
+  cells <- cbind(label, sprintf("`%s`", vapply(calls, deparse1, "")), sub("NA", "", formatC(seconds, 2, format = "f")))
+  cat(apply(cells, 1, markdown_row)[slow], sep = "")
+  sum(timed & !slow)
+}
+
+markdown_row <- function(cells) {
+  paste0("| ", paste(trimws(cells), collapse = " | "), " |\n")
+}
+
+grDevices::png(tempfile(), 7, 7, "in", res = 100)
+cat(markdown_row(c("Input", "Call", tools::toTitleCase(sizes))), markdown_row(rep("---", length(sizes) + 2)), sep = "")
+quick <- vapply(names(workloads), function(label) {
+  calls <- workloads[[label]]
+  print_rows(label, calls, vapply(sizes, function(size) {
+    if (label == "fixed" && size != "real") NA + numeric(length(calls)) else time_calls(calls, new_inputs(label, size), label)
+  }, numeric(length(calls))))
+}, 0)
+cat(sprintf("\nAnother %d calls take under 0.2 s at every size.\n", sum(quick)))
+invisible(grDevices::dev.off())
+
+if (pattern == "") {
+  optional <- if (!requireNamespace("shapviz", quietly = TRUE)) "shapviz.tfgatenet_shap"
+  untimed <- setdiff(c(getNamespaceExports("tfgatenet"), methods[, 3]), c(reached, optional))
+  if (length(untimed) > 0) {
+    stop("bench/exports/calls.R has no entry for ", toString(untimed))
+  }
+}
