@@ -17,8 +17,20 @@ count_numbers <- function(x) {
     .Call(`_tfgatenet_count_numbers`, x)
 }
 
+first_invalid <- function(values, least) {
+    .Call(`_tfgatenet_first_invalid`, values, least)
+}
+
 nonzero_cells <- function(x, rows, columns) {
     .Call(`_tfgatenet_nonzero_cells`, x, rows, columns)
+}
+
+renumber_cells <- function(channel, rows, columns) {
+    .Call(`_tfgatenet_renumber_cells`, channel, rows, columns)
+}
+
+row_medians <- function(x) {
+    .Call(`_tfgatenet_row_medians`, x)
 }
 
 columns_as_rows <- function(x, columns) {
@@ -45,8 +57,8 @@ scan_numbers <- function(cells) {
     .Call(`_tfgatenet_scan_numbers`, cells)
 }
 
-count_shapes <- function(shapes) {
-    .Call(`_tfgatenet_count_shapes`, shapes)
+find_shapes <- function(shapes) {
+    .Call(`_tfgatenet_find_shapes`, shapes)
 }
 
 swap_edges <- function(from, to, undirected, seed) {

@@ -1,20 +1,11 @@
-prepared_dictionary <- new.env(parent = emptyenv())
-
-# The dictionary is prepared once for each R session and data folder. Keeping it in memory only lets the folder be
-# read-only, and leaves no prepared copy to go stale when the rules change.
 compound_dictionary <- function(call = caller_env()) {
-  if (!identical(prepared_dictionary$folder, data_folder())) {
-    readers <- list(chemont = read_chemont, conjugates = function(file) {
-      read_columns(file, c("chebi_id", "related_chebi_id"))
-    })
-    resources <- compound_resources()
-    sources <- Map(function(resource, name) {
-      read_resource(resource, readers[[name]] %||% load_rda, call)
-    }, resources, names(resources))
-    prepared_dictionary$value <- new_dictionary(sources)
-    prepared_dictionary$folder <- data_folder()
-  }
-  prepared_dictionary$value
+  readers <- list(chemont = read_chemont, conjugates = function(file) {
+    read_columns(file, c("chebi_id", "related_chebi_id"))
+  })
+  resources <- compound_resources()
+  prepared_once("dictionary", resources, new_dictionary(Map(function(resource, name) {
+    read_resource(resource, readers[[name]] %||% load_rda, call)
+  }, resources, names(resources))))
 }
 
 # Each of `names` and `ids` is an index from keys to rows of `compounds`. `forms` groups ChEBI's ids.

@@ -22,6 +22,12 @@ check_count <- function(x, min = 1, max = .Machine$integer.max, arg = rlang::cal
   }
 }
 
+check_counts <- function(x, min, arg = rlang::caller_arg(x), call = caller_env()) {
+  if (!is.numeric(x) || length(x) == 0 || !rlang::is_integerish(x, finite = TRUE) || any(x < min)) {
+    cli::cli_abort("{.arg {arg}} must be whole numbers from {min}.", call = call)
+  }
+}
+
 check_seed <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
   check_count(x, min = -.Machine$integer.max, arg = arg, call = call)
 }
@@ -49,16 +55,4 @@ check_format_version <- function(x, newest, what, call = caller_env()) {
   if (version > newest) {
     cli::cli_abort("The {what} has format version {version}, from a newer tfgatenet. Update the package.", call = call)
   }
-}
-
-first_few <- function(x, n = 5) {
-  utils::head(x, n)
-}
-
-# Evaluates `code` on a private random stream, whatever generator the user has chosen.
-with_own_seed <- function(seed, code) {
-  withr::with_seed(
-    seed, code,
-    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion", .rng_sample_kind = "Rejection"
-  )
 }

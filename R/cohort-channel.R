@@ -31,6 +31,21 @@ panel_coverage <- function(channel, features) {
   matrix(vapply(channel$panels, panel_covers, logical(length(features)), features), length(features))
 }
 
+# For each of the stored `cells`, whether its sample's panel covers it. `covered` is from panel_coverage().
+is_on_panel <- function(channel, covered, cells = seq_along(channel$value)) {
+  covered[channel$feature[cells] + nrow(covered) * (channel$panel[channel$sample[cells]] - 1)]
+}
+
+# For each feature, in how many of the samples `rows` it is `altered`, and in how many it was `measured`.
+feature_counts <- function(channel, rows, features) {
+  covered <- panel_coverage(channel, features)
+  cells <- which((seq_along(channel$panel) %in% rows)[channel$sample])
+  count <- function(chosen) tabulate(channel$feature[cells[chosen]], length(features))
+  altered <- count(!is.na(channel$value[cells]))
+  on_panel <- as.integer(covered %*% tabulate(channel$panel[rows], ncol(covered)))
+  list(altered = altered, measured = on_panel - count(is_on_panel(channel, covered, cells)) + altered)
+}
+
 # `x` is samples by features, dense or of the Matrix package; its rows and columns land at `rows` and `columns`.
 matrix_channel <- function(x, rows = seq_len(nrow(x)), columns = seq_len(ncol(x)), panel = new_panel(colnames(x))) {
   if (inherits(x, "sparseMatrix")) {
@@ -44,9 +59,7 @@ matrix_channel <- function(x, rows = seq_len(nrow(x)), columns = seq_len(ncol(x)
 
 # `rows` and `columns` are distinct indices into the cohort's samples and its `features`.
 subset_channel <- function(channel, rows, columns, features) {
-  sample <- positions_in(rows, length(channel$panel))[channel$sample]
-  feature <- positions_in(columns, length(features))[channel$feature]
-  kept <- which(sample > 0 & feature > 0)
+  cells <- renumber_cells(channel, positions_in(rows, length(channel$panel)), positions_in(columns, length(features)))
   used <- sort(unique(channel$panel[rows]))
   panels <- channel$panels[used]
   if (length(columns) < length(features)) {
@@ -56,29 +69,27 @@ subset_channel <- function(channel, rows, columns, features) {
       panel
     })
   }
-  new_channel(sample[kept], feature[kept], channel$value[kept], match(channel$panel[rows], used), panels)
-}
-
-# For each of 1:n, its position in `chosen`, or 0.
-positions_in <- function(chosen, n) {
-  replace(integer(n), chosen, seq_along(chosen))
+  new_channel(cells$i, cells$j, cells$x, match(channel$panel[rows], used), panels)
 }
 
 dense_channel <- function(channel, features) {
   blank <- ifelse(t(panel_coverage(channel, features)), 0, NA_real_)
   x <- blank[channel$panel, , drop = FALSE]
-  x[cbind(channel$sample, channel$feature)] <- channel$value
+  x[channel$sample + nrow(x) * (channel$feature - 1)] <- channel$value
   x
 }
 
 sparse_channel <- function(channel, features) {
-  dims <- c(length(channel$panel), length(features))
   covered <- panel_coverage(channel, features)
-  off_panel <- lapply(seq_along(channel$panels), function(k) which(!covered[, k]))[channel$panel]
+  unmeasured <- lapply(seq_along(channel$panels), function(k) which(!covered[, k]))[channel$panel]
+  stray <- which(!is_on_panel(channel, covered))
+  stored <- group_by_code(channel$feature[stray], channel$sample[stray], length(unmeasured))
+  both <- lengths(stored) > 0
+  unmeasured[both] <- Map(setdiff, unmeasured[both], stored[both])
   Matrix::sparseMatrix(
-    i = c(rep(seq_len(dims[1]), lengths(off_panel)), channel$sample),
-    j = c(unlist(off_panel), channel$feature),
-    x = c(rep(NA_real_, sum(lengths(off_panel))), channel$value),
-    dims = dims, use.last.ij = TRUE
+    i = c(rep(seq_along(unmeasured), lengths(unmeasured)), channel$sample),
+    j = c(unlist(unmeasured), channel$feature),
+    x = c(rep(NA_real_, sum(lengths(unmeasured))), channel$value),
+    dims = c(length(unmeasured), length(features))
   )
 }

@@ -56,20 +56,18 @@ as_split <- function(values, call) {
 
 check_channel_values <- function(cohort, name, call) {
   channel <- cohort$channels[[name]]
-  bad <- is.nan(channel$value) | is.infinite(channel$value)
-  rule <- "Values must be finite; use `NA` for what was not measured."
-  if (!any(bad) && name %in% genomic_channels) {
-    bad <- channel$value < 0
-    rule <- "Alterations are counts or 0/1 flags, never negative."
-  }
-  at <- which(bad)[1]
-  if (!is.na(at)) {
+  at <- first_invalid(channel$value, if (name %in% genomic_channels) 0 else -Inf)
+  if (at > 0) {
     cli::cli_abort(c(
       paste(
         "{.field {name}} is {channel$value[at]} for sample {.val {cohort$samples$sample[channel$sample[at]]}}",
         "and feature {.val {cohort$features$feature[channel$feature[at]]}}."
       ),
-      i = rule
+      i = if (is.finite(channel$value[at])) {
+        "Alterations are counts or 0/1 flags, never negative."
+      } else {
+        "Values must be finite; use `NA` for what was not measured."
+      }
     ), call = call)
   }
 }

@@ -165,7 +165,7 @@ restore_cohort <- function(cohort, kept, call) {
 # The channel under the panels of `assay`, unless a cell that they leave out has since been set to 0.
 with_panels <- function(channel, assay, features) {
   covered <- panel_coverage(assay, features)
-  off_panel <- !covered[cbind(channel$feature, assay$panel[channel$sample])]
+  off_panel <- !is_on_panel(replace(channel, "panel", assay["panel"]), covered)
   if (sum(off_panel) < sum(colSums(!covered)[assay$panel])) {
     return(channel)
   }

@@ -9,17 +9,18 @@ merge_genes <- function(cohort, key, preferred) {
   kept <- which(into == seq_along(into))
   merged <- which(into != seq_along(into))
   renaming <- list(alias = colnames(cohort)[merged], approved = colnames(cohort)[into[merged]])
-  cohort$channels <- lapply(cohort$channels, merge_channel, match(into, kept), renaming)
+  cohort$channels <- lapply(cohort$channels, merge_channel, match(into, kept), renaming, colnames(cohort))
   cohort$features <- cohort$features[kept, ]
   cohort
 }
 
-# `column` is each feature's new position.
-merge_channel <- function(channel, column, renaming) {
+# `column` is the new position of each of the `genes`.
+merge_channel <- function(channel, column, renaming, genes) {
   feature <- column[channel$feature]
   shared <- which(tabulate(column)[feature] > 1)
   shared <- shared[order(channel$value[shared], decreasing = TRUE)]
   kept <- replace(rep(TRUE, length(feature)), shared, data.table::rowid(channel$sample[shared], feature[shared]) == 1)
+  kept[filled_gaps(channel, shared[is.na(channel$value[shared])], column, genes)] <- FALSE
   renamed <- function(genes) unique(approved_symbols(genes, renaming))
   panels <- lapply(channel$panels, function(panel) {
     if (is.null(panel$covers)) {
@@ -29,6 +30,16 @@ merge_channel <- function(channel, column, renaming) {
     new_panel(renamed(panel$covers), panel$id, panel$defined, setdiff(renamed(panel$assumed), listed))
   })
   new_channel(channel$sample[kept], feature[kept], channel$value[kept], channel$panel, panels)
+}
+
+# Those of the NA cells `gaps` whose gene was measured in the same sample under another name.
+filled_gaps <- function(channel, gaps, column, genes) {
+  covered <- panel_coverage(channel, genes)
+  sample <- channel$sample[gaps]
+  gene <- column[channel$feature[gaps]]
+  names_covered <- rowsum(1 * covered, column)[cbind(gene, channel$panel[sample])]
+  cell <- data.table::frankv(list(sample, gene), ties.method = "dense")
+  gaps[names_covered > tabulate(cell[is_on_panel(channel, covered, gaps)], length(gaps))[cell]]
 }
 
 # Files often name one gene by an old symbol in some rows and by the current one in others. The name that is kept is

@@ -26,9 +26,9 @@ with_copy_number <- function(profiles, cohorts) {
   profiles <- unlist(profiles, recursive = FALSE)
   shared <- intersect(names(cohorts[[1]]$channels), names(cohorts[[2]]$channels))
   for (name in setdiff(shared, "mutation")) {
-    sets <- vapply(unlist(channel_profiles(cohorts, name), recursive = FALSE), paste, "", collapse = " ")
-    altered <- which(nzchar(sets))
-    profiles[altered] <- Map(c, profiles[altered], max(unlist(profiles), 0L) + match(sets, unique(sets))[altered])
+    sets <- unlist(channel_profiles(cohorts, name), recursive = FALSE)
+    altered <- which(lengths(sets) > 0)
+    profiles[altered] <- Map(c, profiles[altered], max(unlist(profiles), 0L) + set_codes(sets)[altered])
   }
   unname(split(profiles, factor(side, 1:2)))
 }

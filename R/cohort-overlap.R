@@ -59,11 +59,6 @@ equal_pairs <- function(x, y) {
   cbind(rep(seq_along(x), lengths(partners)), as.integer(unlist(partners)))
 }
 
-# A list of `n` vectors: the `values` that have each code.
-group_by_code <- function(values, codes, n) {
-  unname(split(values, structure(codes, levels = as.character(seq_len(n)), class = "factor")))
-}
-
 tcga_patients <- function(samples) {
   barcode <- function(ids) {
     ids <- toupper(chartr("._", "--", ids))

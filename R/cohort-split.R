@@ -33,7 +33,9 @@ split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 
 is_set_aside <- function(samples) {
   placed <- !is.na(samples$split)
   outside <- any(placed) & !is.na(samples$outcome) & !samples$study %in% c(NA, samples$study[placed])
-  aside <- outside & is.factor(samples$outcome) & length(unique(samples$outcome[outside])) == 1
+  classes <- function(rows) if (is.factor(samples$outcome)) nlevels(droplevels(samples$outcome[rows])) else 0
+  # A study that brings a class of its own cannot be spared.
+  aside <- outside & classes(outside) == 1 & classes(placed) == classes(placed | outside)
   if (any(aside)) {
     cli::cli_inform(c(i = paste(
       "Left out {sum(aside)} sample{?s} of {.val {unique(samples$study[aside])}}: one class only, and no part in the",
@@ -61,7 +63,8 @@ as_shares <- function(prop, call = caller_env()) {
 # is furthest below its share of the group's strata.
 assign_groups <- function(group, stratum, shares, seed) {
   group <- factor(group, sort(unique(group), method = "radix"))
-  counts <- unclass(table(stratum, group))
+  cell <- as.integer(stratum) + nlevels(stratum) * (as.integer(group) - 1L)
+  counts <- matrix(tabulate(cell, nlevels(stratum) * nlevels(group)), nlevels(stratum))
   shuffled <- with_own_seed(seed, sample.int(nlevels(group)))
   # A group that could overfill a small part goes first, while the others can still even things out.
   bulky <- colSums(counts / rowSums(counts))[shuffled] > min(shares[shares > 0]) / 4

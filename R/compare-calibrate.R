@@ -62,7 +62,7 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
 held_out_samples <- function(fit, call) {
   cohort <- fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
   probabilities <- suppressMessages(seed_probabilities(fit, cohort, 0, call))
-  probabilities[!vapply(fit$seeds, validation_fold, logical(nrow(cohort)), samples = cohort$samples)] <- NA
+  probabilities[!validation_folds(cohort$samples, fit$seeds)] <- NA
   as_scored(fit, cohort$samples, cbind(rowMeans(probabilities, na.rm = TRUE)))
 }
 

@@ -36,7 +36,7 @@ permutation_test <- function(cohort, model = NULL, permutations = 100, seeds = 1
   check_count(permutations, max = 1e5)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
   null_test("permutation", cohort, model, NULL, permutations, run, seed, call, function(job, seed) {
-    job$cohort$samples$outcome <- shuffled_outcome(job$cohort, seed)
+    job$cohort$samples$outcome <- with_own_seed(seed, shuffled_outcome(job$cohort))
     job
   })
 }
@@ -60,12 +60,14 @@ rewiring_test <- function(cohort, model = NULL, rewirings = 100, seeds = 1, fold
   })
 }
 
-shuffled_outcome <- function(cohort, seed) {
+# Within each of these `parts` of the split, patients swap their labels with others who have as many samples, which
+# keeps a patient's samples alike.
+shuffled_outcome <- function(cohort, parts = c("train", "validation")) {
   samples <- cohort$samples
-  rows <- split_rows(cohort, c("train", "validation"))
+  rows <- split_rows(cohort, parts)
   patient <- match(samples$patient[rows], unique(samples$patient[rows]))
   block <- 2 * tabulate(patient)[patient] + (samples$split[rows] == "train")
-  draw <- with_own_seed(seed, sample.int(max(patient)))
+  draw <- sample.int(max(patient))
   replace(samples$outcome, rows[order(block, patient)], samples$outcome[rows[order(block, draw[patient])]])
 }
 

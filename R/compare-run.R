@@ -4,7 +4,7 @@
 # gives; and a table of `failures`.
 run_plan <- function(plan, models, run, call, vary = list, variation = NULL) {
   cohort <- plan$cohort
-  models <- lapply(models, with_priors, cohort, read = new.env())
+  models <- lapply(models, with_priors, cohort)
   plan$cohort <- with_annotation(cohort, models)
   checkpoint <- open_checkpoint(run$checkpoint, list(
     data = lapply(list(plan$cohort, plan$external), function(x) {
@@ -33,35 +33,6 @@ new_run <- function(seeds, control, parallel, checkpoint, call) {
   check_run(seeds, control, call)
   check_parallel(parallel, call)
   list(seeds = seeds, control = control, parallel = parallel, checkpoint = checkpoint)
-}
-
-# The model with its public priors, so that each fold need not read them again. `read` keeps them between models.
-with_priors <- function(model, cohort, read) {
-  once <- function(name, prior) rlang::env_cache(read, name, prior)
-  if (identical(model[["graph"]], "protein")) {
-    model$proteins <- model$proteins %||% once("proteins", protein_prior())
-  } else if (cohort$kind == "genomic" && "release" %in% names(model)) {
-    model$pathways <- model$pathways %||% cohort$priors$pathways %||%
-      once(paste("reactome", model$release), reactome_prior(model$release))
-    model$alias_table <- if (model$aliases && model$pathways$hgnc) once("aliases", hgnc_aliases())
-  }
-  if (isTRUE(model[["tf"]])) {
-    model$regulators <- model$regulators %||% cohort$priors$regulators %||% once("regulators", tf_prior())
-  }
-  if ("dual_annotated" %in% names(model)) {
-    for (branch in if (model$dual_annotated) names(branch_levels) else model$branches %||% "pathway") {
-      field <- c(pathway = "pathways", structure = "classes")[[branch]]
-      model[[field]] <- model[[field]] %||% once(branch, branch_priors(model, cohort, branch)[[1]])
-    }
-  }
-  model
-}
-
-with_annotation <- function(cohort, models) {
-  priors <- unlist(lapply(models, function(model) list(model[["pathways"]], model[["classes"]])), recursive = FALSE)
-  needed <- cohort$kind == "metabolomic" && !"matched_by" %in% names(cohort$features) &&
-    !is.null(Find(function(prior) needs_annotation(prior, cohort), Filter(length, priors)))
-  if (needed) annotate_metabolites(cohort) else cohort
 }
 
 job_scorer <- function(plan, threads, call) {

@@ -21,10 +21,6 @@ score_runs <- function(result, plan, conf_level, resamples, seed) {
   scores
 }
 
-stack_rows <- function(tables) {
-  tibble::as_tibble(as.list(data.table::rbindlist(tables)))
-}
-
 run_ids <- function(run, plan, rows) {
   lapply(c(model = run$model, split_table(plan, run$split), round = plan$splits[[run$split]]$round), rep, rows)
 }
@@ -52,10 +48,6 @@ summarise_model <- function(model, scores, resamples, seed) {
     model = model, metric = overall$metric, estimate = vapply(values, mean_or_na, 0), sd = vapply(values, stats::sd, 0),
     n = lengths(values), pooled = overall$estimate, pooled_low = overall$conf_low, pooled_high = overall$conf_high
   )
-}
-
-mean_or_na <- function(values) {
-  if (all(is.na(values))) NA_real_ else mean(values, na.rm = TRUE)
 }
 
 # The predictions of each round, for the samples that every round has, in one order.

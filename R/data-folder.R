@@ -47,6 +47,19 @@ read_resource <- function(resource, read, call = caller_env()) {
   withCallingHandlers(read(file), error = unreadable, warning = unreadable)
 }
 
+prepared <- new.env(parent = emptyenv())
+
+# The `value` that is made from these `resources`, kept under `name` until one of their files changes. Keeping it in
+# memory only lets the folder be read-only, and leaves no copy to go stale when the rules change.
+prepared_once <- function(name, resources, value) {
+  files <- file.path(data_folder(), vapply(resources, `[[`, "", "path"))
+  state <- function() list(files, file.size(files), file.mtime(files))
+  if (!identical(prepared[[name]]$state, state())) {
+    prepared[[name]] <- list(value = value, state = state())
+  }
+  prepared[[name]]$value
+}
+
 github_file <- function(repository, commit, path) {
   paste("https://raw.githubusercontent.com", repository, commit, path, sep = "/")
 }
@@ -75,4 +88,9 @@ store_table <- function(table, file) {
 load_rda <- function(file) {
   objects <- new.env()
   objects[[load(file, objects)[1]]]
+}
+
+# The first `columns` of a table with a header, typed as scan() has it.
+scan_columns <- function(file, columns, sep, na = character()) {
+  scan(file, columns, sep = sep, skip = 1, quote = "", quiet = TRUE, na.strings = na, flush = TRUE)
 }

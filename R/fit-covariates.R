@@ -69,7 +69,7 @@ max_covariate_levels <- 50
 
 covariate_terms <- function(names, training, call) {
   lapply(names, function(name) {
-    values <- clean_covariate(training$samples[[name]])
+    values <- clean_covariate(training[[name]])
     check_finite_covariate(name, values, call)
     term <- if (is.numeric(values)) numeric_term(name, "covariate", values) else factor_term(name, label_key(values))
     if (is.null(term)) {

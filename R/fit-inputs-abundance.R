@@ -1,41 +1,39 @@
 # How a metabolomic cohort becomes a network's inputs, learned from the rows `train`. ?dual_binn gives the rules.
-abundance_inputs <- function(cohort, train, log, call) {
+# `choose(features)` gives the positions of those that the model takes.
+abundance_inputs <- function(cohort, train, log, call, choose = seq_along) {
   x <- feature_matrix(cohort[train, order(colnames(cohort), method = "radix")])
+  features <- colnames(x)
+  dimnames(x) <- NULL
   log <- log %||% looks_raw(x)
-  floor <- if (log) apply(x, 2, function(values) min(values[which(values > 0)], Inf) / 2) else numeric(ncol(x))
+  floor <- if (log) by_column(x, function(values) min(values[which(values > 0)], Inf) / 2) else numeric(ncol(x))
   values <- on_working_scale(x, floor, log)
   centre <- colMeans(values, na.rm = TRUE)
-  spread <- apply(values, 2, stats::sd, na.rm = TRUE)
+  spread <- by_column(values, stats::sd, na.rm = TRUE)
   varies <- which(spread > 1e-10 * abs(centre))
   if (length(varies) == 0) {
     cli::cli_abort("No metabolite varies among the training samples.", call = call)
   }
-  flat <- colnames(x)[-varies]
+  flat <- features[-varies]
   if (length(flat) > 0) {
     cli::cli_inform(c(
       i = "Left out {length(flat)} metabolite{?s} with no variation in training: {.val {first_few(flat)}}."
     ))
   }
+  kept <- varies[choose(features[varies])]
   inputs <- list(
-    kind = "metabolomic", features = colnames(x), channels = "abundance", log = log,
-    floor = unname(floor), centre = unname(centre), spread = unname(spread)
+    kind = "metabolomic", features = features[kept], channels = "abundance", log = log,
+    floor = floor[kept], centre = centre[kept], spread = spread[kept]
   )
-  with_features(inputs, varies, cohort[train, ])
-}
-
-# The recipe for only the `kept` of its features. `farthest` is how far a sample may lie from the training samples.
-with_features <- function(inputs, kept, training) {
-  for (field in c("features", "floor", "centre", "spread")) {
-    inputs[[field]] <- inputs[[field]][kept]
-  }
-  x <- aligned_abundance(training, inputs$features)
-  inputs$farthest <- max(3, 1.5 * typical_distance(x, standardise(x, inputs), inputs$log), na.rm = TRUE)
+  x <- x[, kept, drop = FALSE]
+  # How far a sample may lie from the training samples.
+  inputs$farthest <- max(3, 1.5 * typical_distance(x, standardise(x, inputs), log), na.rm = TRUE)
   inputs
 }
 
 # Are these concentrations, proportions or peak areas, and not yet logged or scaled?
 looks_raw <- function(x) {
-  x <- x[, apply(x, 2, function(values) length(unique(values[!is.na(values)])) > 2), drop = FALSE]
+  has_three <- function(values) length(unique(values[!is.na(values)])) > 2
+  x <- x[, by_column(x, function(values) has_three(values[1:8]) || has_three(values)) == 1, drop = FALSE]
   if (length(x) == 0) {
     return(FALSE)
   }
@@ -44,8 +42,11 @@ looks_raw <- function(x) {
   if (max(x, na.rm = TRUE) > 64) {
     return(negative < 0.1)
   }
-  typical <- function(f, of = x) stats::median(apply(of, 2, function(v) f(v[is.finite(v)])), na.rm = TRUE)
-  skewness <- function(v) mean((v - mean(v))^3) / mean((v - mean(v))^2)^1.5
+  typical <- function(f, of = x) stats::median(by_column(of, function(v) f(v[is.finite(v)])), na.rm = TRUE)
+  skewness <- function(v) {
+    centred <- v - mean(v)
+    mean(centred^2 * centred) / mean(centred^2)^1.5
+  }
   range_scaled <- max(x, na.rm = TRUE) <= 1 && typical(max) > 0.75 && typical(min) < 0.1
   if (negative > 0 || range_scaled) {
     return(FALSE)
@@ -81,17 +82,10 @@ aligned_abundance <- function(cohort, features) {
 typical_distance <- function(x, z, log) {
   distance <- abs(z)
   if (log) {
-    distance[x == 0] <- NA
-    distance[x < 0] <- Inf
+    undetected <- which(x <= 0)
+    distance[undetected] <- ifelse(x[undetected] == 0, NA, Inf)
   }
   row_medians(distance)
-}
-
-row_medians <- function(x) {
-  known <- rowSums(!is.na(x))
-  sorted <- x[order(row(x), x)]
-  before <- (seq_len(nrow(x)) - 1) * ncol(x)
-  ifelse(known > 0, (sorted[before + pmax(1, (known + 1) %/% 2)] + sorted[before + known %/% 2 + 1]) / 2, NA)
 }
 
 encode_abundance <- function(inputs, cohort) {
@@ -100,9 +94,9 @@ encode_abundance <- function(inputs, cohort) {
   distance <- typical_distance(x, z, inputs$log)
   # Proportions given to a model of z-scores all sit at the mean, as no real sample does.
   collapsed <- !inputs$log && ncol(x) >= 20
-  at <- which(z != 0)
+  cells <- nonzero_cells(replace(z, is.na(z), 0), seq_len(nrow(z)), seq_len(ncol(z)))
   list(
-    samples = nrow(x), sample = row(x)[at], feature = col(x)[at], channel = rep(1L, length(at)), value = z[at],
+    samples = nrow(x), sample = cells$i, feature = cells$j, channel = rep(1L, length(cells$x)), value = cells$x,
     coverage = unname(rowMeans(!is.na(x))),
     off_scale = unname(!is.na(distance) & (distance > inputs$farthest | (collapsed & distance < 0.1)))
   )

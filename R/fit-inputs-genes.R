@@ -37,11 +37,11 @@ log_burden <- function(channels, inputs, samples) {
   matrix(burden, samples, dimnames = list(NULL, burden_names(inputs$channels[counted])))
 }
 
-# For each channel of measurements, such as expression, each gene's `centre` and `spread` in the `training` cohort.
-channel_scales <- function(training, genes) {
-  lapply(stats::setNames(nm = setdiff(names(training$channels), genomic_channels)), function(name) {
-    x <- feature_matrix(training[, genes], name)
-    list(centre = unname(colMeans(x, na.rm = TRUE)), spread = unname(apply(x, 2, stats::sd, na.rm = TRUE)))
+# For each channel of measurements, such as expression, each gene's `centre` and `spread` in the rows `train`.
+channel_scales <- function(cohort, train, genes) {
+  lapply(stats::setNames(nm = setdiff(names(cohort$channels), genomic_channels)), function(name) {
+    x <- feature_matrix(cohort[train, genes], name)
+    list(centre = unname(colMeans(x, na.rm = TRUE)), spread = by_column(x, stats::sd, na.rm = TRUE))
   })
 }
 
@@ -76,16 +76,17 @@ encode_gene_channel <- function(channel, k, gene_of, inputs) {
   }, measured)
   dim(on_panel) <- c(length(measured), length(channel$panels))
 
-  used <- which(measured[gene_of[channel$feature]])
-  sample <- channel$sample[used]
-  gene <- gene_of[channel$feature[used]]
-  value <- channel$value[used]
-  known <- !is.na(value)
-  expected <- on_panel[cbind(gene, channel$panel[sample])]
-  count <- function(cells) tabulate(sample[cells], length(channel$panel))
-  list(
-    sample = sample[known], feature = gene[known], channel = rep(k, sum(known)),
-    value = pmin(value[known], if (inputs$channels[k] == "mutation") inputs$mutation_cap else Inf),
-    covered = colSums(on_panel)[channel$panel] - count(expected & !known) + count(known & !expected)
-  )
+  samples <- length(channel$panel)
+  used <- replace(gene_of, !measured[gene_of] %in% TRUE, 0L)
+  channel[c("sample", "feature", "value")] <- renumber_cells(channel, seq_len(samples), used)
+  expected <- tabulate(channel$sample[is_on_panel(channel, on_panel)], samples)
+  cells <- channel[c("sample", "feature", "value")]
+  if (anyNA(cells$value)) {
+    cells <- lapply(cells, `[`, !is.na(cells$value))
+  }
+  if (inputs$channels[k] == "mutation") {
+    cells$value <- pmin(cells$value, inputs$mutation_cap)
+  }
+  covered <- colSums(on_panel)[channel$panel] - expected + tabulate(cells$sample, samples)
+  c(cells, list(channel = rep(k, length(cells$value)), covered = covered))
 }

@@ -1,39 +1,9 @@
 # A job is one fit to be made: a `cohort` from prepare_split(), a `model` and its `seeds`.
 # Neighbouring jobs with the same `design` differ only in labels, seeds or `rewiring`, and share one build.
-# `rewiring` is a seed for rewire_graph(). `...` is for the caller's own use.
+# `rewiring` is a seed for rewire_graph(). With `built`, a fit's `graph`, `inputs` and `settings`, nothing is built.
+# The rest of `...` is for the caller's own use.
 new_job <- function(cohort, model, seeds, design = NULL, rewiring = NULL, ...) {
   list(cohort = cohort, model = model, seeds = as.integer(seeds), design = design, rewiring = rewiring, ...)
-}
-
-# What a job's replicates share: the result of build_network(), with the `settings` in force, the `rows` of the cohort
-# that take part, and those rows `encoded`. The build is shown no labels, so that other labels can reuse it.
-build_design <- function(job, control, call) {
-  cohort <- job$cohort
-  cohort$samples$outcome[] <- NA
-  design <- build_network(job$model, cohort, split_rows(cohort, "train"), call)
-  design$cohort <- design$cohort %||% cohort
-  design$settings <- design$settings %||% job$model$settings
-  design <- with_terms(design, job$model[["covariates"]], cohort[split_rows(cohort, "train"), ], call)
-  design$rows <- split_rows(cohort, c("train", "validation"))
-  design$encoded <- encode_inputs(design$inputs, design$cohort[design$rows, ])
-  if (!is_baseline(design)) {
-    design$settings <- resolve_settings(resolve_settings(design$settings, job$model[["tuned"]] %||% list()), control)
-    design <- with_outcome_head(design, job$cohort$samples$outcome)
-  }
-  design
-}
-
-# Adds the `covariates` to the design's terms, and gives the terms their place in its graph or among its columns.
-with_terms <- function(design, covariates, training, call) {
-  design$inputs$terms <- c(design$inputs$terms, covariate_terms(covariates, training, call))
-  blocks <- term_blocks(design$inputs, nrow(training))
-  if (is_baseline(design)) {
-    added <- length(design$inputs$features) + seq_along(unlist(lapply(blocks, `[[`, "units")))
-    design$columns <- Map(c, design$columns, list(added, rep(1L, length(added))))
-  } else if (length(blocks) > 0) {
-    design$graph <- with_blocks(design$graph, blocks)
-  }
-  design
 }
 
 # The replicates of one fit, as plain data. Their rows count within the design's.
@@ -45,19 +15,11 @@ job_replicates <- function(job, design) {
     list(patients = samples$patient[design$rows], settings = design$settings)
   )
   seeds <- if (isTRUE(job$model[["deterministic"]])) job$seeds[1] else job$seeds
-  lapply(seeds, function(seed) {
-    rotates <- isTRUE(design$settings[["rotate_validation"]])
-    held <- if (rotates) validation_fold(samples[design$rows, ], seed) else split == "validation"
-    c(shared, list(train = which(!held), validation = which(held), seed = seed))
+  rotated <- if (isTRUE(design$settings[["rotate_validation"]])) validation_folds(samples[design$rows, ], seeds)
+  lapply(seq_along(seeds), function(k) {
+    held <- if (is.null(rotated)) split == "validation" else rotated[, k]
+    c(shared, list(train = which(!held), validation = which(held), seed = seeds[k]))
   })
-}
-
-# Which of the training and validation `samples` a seed holds out. Five consecutive seeds, from 1, take the five folds
-# of one partition, so that each sample trains four of their networks.
-validation_fold <- function(samples, seed) {
-  strata <- outcome_strata(samples$outcome)
-  folds <- max(2, min(5, tapply(samples$patient, strata, function(ids) length(unique(ids)))))
-  assign_groups(samples$patient, strata, rep(1 / folds, folds), (seed - 1) %/% folds) == (seed - 1) %% folds + 1
 }
 
 # Makes the fit of each job, and keeps only `finish(fit, job, memo)`, where `memo` is an environment that the jobs of

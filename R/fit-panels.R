@@ -18,8 +18,8 @@ missing_in_blocks <- function(cohort, rows, min_samples = max(5, 0.01 * length(r
   blank <- blank[order(as.integer(channel$feature[blank]))]
   gaps <- group_by_code(as.integer(channel$feature[blank]), as.integer(channel$sample[blank]), nrow(cohort))[rows]
   gaps <- gaps[lengths(gaps) > 0 & lengths(gaps) < ncol(cohort)]
-  pattern <- vapply(gaps, paste, "", collapse = " ")
-  common <- tabulate(match(pattern, pattern), length(gaps)) >= min_samples
+  pattern <- set_codes(gaps)
+  common <- tabulate(pattern)[pattern] >= min_samples
   seq_len(ncol(cohort)) %in% unlist(gaps[common]) & tabulate(as.integer(unlist(gaps)), ncol(cohort)) < length(rows)
 }
 

@@ -39,10 +39,9 @@ complete_split <- function(labelled, call, seed = 1) {
 # Samples with nothing measured. Abundances that are all 0 are a failed run, but a tumour may have no alteration.
 is_blank_sample <- function(cohort) {
   measured <- lapply(cohort$channels, function(channel) {
-    count <- function(cells) tabulate(channel$sample[cells], nrow(cohort))
-    missing <- is.na(channel$value)
+    missing <- tabulate(channel$sample[is.na(channel$value)], nrow(cohort))
     covered <- colSums(panel_coverage(channel, colnames(cohort)))[channel$panel]
-    count(!missing) > 0 | (cohort$kind == "genomic" & covered > count(missing))
+    tabulate(channel$sample, nrow(cohort)) > missing | (cohort$kind == "genomic" & covered > missing)
   })
   !Reduce(`|`, measured)
 }
@@ -89,4 +88,16 @@ check_split <- function(samples, call) {
 split_rows <- function(cohort, parts) {
   rows <- which(cohort$samples$split %in% parts)
   rows[order(cohort$samples$sample[rows], method = "radix")]
+}
+
+# Which of the training and validation `samples` each seed holds out, samples by seeds. Five consecutive seeds, from 1,
+# take the five folds of one partition, so that each sample trains four of their networks.
+validation_folds <- function(samples, seeds) {
+  strata <- outcome_strata(samples$outcome)
+  folds <- max(2, min(5, tapply(samples$patient, strata, function(ids) length(unique(ids)))))
+  partition <- (seeds - 1) %/% folds
+  dealt <- vapply(unique(partition), function(seed) {
+    assign_groups(samples$patient, strata, rep(1 / folds, folds), seed)
+  }, integer(nrow(samples)))
+  dealt[, match(partition, unique(partition)), drop = FALSE] == rep((seeds - 1) %% folds + 1, each = nrow(samples))
 }

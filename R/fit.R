@@ -84,33 +84,10 @@ check_model <- function(model, cohort, arg = rlang::caller_arg(model), call = ca
   check_packages(model[["packages"]], model$name, call)
 }
 
-absent_packages <- function(packages) {
-  Filter(function(package) !requireNamespace(package, quietly = TRUE), packages)
-}
-
-install_hint <- function(packages) {
-  hint <- sprintf("Install with `install.packages(%s)`.", deparse1(packages))
-  if ("xgboost" %in% packages && getRversion() < "4.3") paste(hint, "The current xgboost needs R 4.3.") else hint
-}
-
-check_packages <- function(packages, user, call) {
-  absent <- absent_packages(packages)
-  if (length(absent) > 0) {
-    cli::cli_abort(c("{user} needs the package {.pkg {absent}}.", i = install_hint(absent)), call = call)
-  }
-}
-
 check_run <- function(seeds, control, call) {
   check_class(control, "tfgatenet_control", "from {.fn fit_control}", call = call)
   whole <- is.numeric(seeds) && rlang::is_integerish(seeds, finite = TRUE) && all(abs(seeds) <= .Machine$integer.max)
   if (!whole || length(seeds) == 0 || anyDuplicated(seeds)) {
     cli::cli_abort("{.arg seeds} must be distinct whole numbers, such as `1:10`.", call = call)
   }
-}
-
-# The values that are not 0, as `sample`, `feature`, `channel` and `value`; the number of `samples`; and for each
-# sample its `coverage`, the share of the model's inputs that were measured, and perhaps whether it is `off_scale`.
-encode_inputs <- function(inputs, cohort, call = NULL) {
-  encoded <- if (inputs$kind == "genomic") encode_genes(inputs, cohort) else encode_abundance(inputs, cohort)
-  with_term_columns(encoded, inputs, cohort, call)
 }

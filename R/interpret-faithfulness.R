@@ -45,12 +45,6 @@ faithfulness <- function(fit, new_data = NULL, k = c(1, 2, 5, 10, 20, 50, 100), 
   ), class = "tfgatenet_faithfulness")
 }
 
-check_counts <- function(x, min, arg = rlang::caller_arg(x), call = caller_env()) {
-  if (!is.numeric(x) || length(x) == 0 || !rlang::is_integerish(x, finite = TRUE) || any(x < min)) {
-    cli::cli_abort("{.arg {arg}} must be whole numbers from {min}.", call = call)
-  }
-}
-
 feature_scores <- function(fit, explainer, importance, call) {
   if (is.null(importance)) {
     shap <- attributions_by_sample(explainer, fit$weights, input_places(fit, explainer))

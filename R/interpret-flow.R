@@ -92,7 +92,7 @@ gene_frequencies <- function(fit, cohort, importance) {
   groups <- split(seq_len(nrow(cohort)), outcome_groups(cohort$samples$outcome), drop = TRUE)
   table <- do.call(rbind, lapply(unname(groups), function(rows) {
     do.call(rbind, lapply(intersect(fit$inputs$channels, names(cohort$channels)), function(channel) {
-      counts <- alteration_counts(cohort$channels[[channel]], rows, colnames(cohort))
+      counts <- feature_counts(cohort$channels[[channel]], rows, colnames(cohort))
       tibble::tibble(
         gene = fit$inputs$features[ranked], importance = importance[ranked], channel = channel,
         outcome = cohort$samples$outcome[rows[1]], samples = counts$measured[column],
@@ -101,17 +101,6 @@ gene_frequencies <- function(fit, cohort, importance) {
     }))
   }))
   table[order(match(table$gene, table$gene)), ]
-}
-
-# For each gene, in how many of the samples `rows` it is `altered`, and in how many it was `measured`.
-alteration_counts <- function(channel, rows, genes) {
-  covered <- panel_coverage(channel, genes)
-  expected <- covered[cbind(channel$feature, channel$panel[channel$sample])]
-  known <- !is.na(channel$value)
-  chosen <- channel$sample %in% rows
-  count <- function(cells) tabulate(channel$feature[chosen & cells], length(genes))
-  on_panel <- as.integer(covered %*% tabulate(channel$panel[rows], ncol(covered)))
-  list(altered = count(known), measured = on_panel - count(expected & !known) + count(known & !expected))
 }
 
 #' @rdname attribution_flow

@@ -1,9 +1,9 @@
 # `score(fit)` for fits of the same graph to shuffled labels: nodes by shuffles.
 shuffled_scores <- function(fit, score, shuffles, seed, control, call) {
   check_run(fit$seeds, control, call)
-  model <- new_model("refit", fit$name, fit$inputs$kind, fit$settings, built = unclass(fit)[c("graph", "inputs")])
+  built <- unclass(fit)[c("graph", "inputs", "settings")]
   jobs <- with_own_seed(seed, lapply(seq_len(shuffles), function(i) {
-    new_job(with_shuffled_labels(fit$cohort), model, fit$seeds, design = "shuffled")
+    new_job(with_shuffled_labels(fit$cohort), list(name = fit$name), fit$seeds, design = "shuffled", built = built)
   }))
   results <- run_jobs(jobs, function(fit, job, memo) score(fit), control, call = call)
   for (result in results) {
@@ -17,19 +17,9 @@ shuffled_scores <- function(fit, score, shuffles, seed, control, call) {
   do.call(cbind, lapply(results, `[[`, "value"))
 }
 
-#' @export
-build_network.tfgatenet_refit <- function(model, cohort, train, call) { # nolint: object_name_linter.
-  model$built
-}
-
-# Patients swap their labels with others who have as many samples, which keeps a patient's samples alike.
 with_shuffled_labels <- function(cohort) {
   for (part in c("train", "validation")) {
-    rows <- split_rows(cohort, part)
-    patient <- match(cohort$samples$patient[rows], unique(cohort$samples$patient[rows]))
-    size <- tabulate(patient)[patient]
-    donors <- rows[order(size, sample.int(max(patient))[patient])]
-    cohort$samples$outcome[rows[order(size, patient)]] <- cohort$samples$outcome[donors]
+    cohort$samples$outcome <- shuffled_outcome(cohort, part)
   }
   cohort
 }

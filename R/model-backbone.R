@@ -1,8 +1,8 @@
 # What the genomic networks share: the choice of genes, and the pathway layers above them.
 # Returns the `inputs` recipe, the `layers`, and the `aliases` that were used.
 gene_backbone <- function(model, cohort, train, levels, call) {
-  pathways <- model$pathways %||% cohort$priors$pathways %||% reactome_prior(model$release)
-  aliases <- if (model$aliases && pathways$hgnc) model[["alias_table"]] %||% hgnc_aliases(call) else no_aliases()
+  pathways <- gene_pathways(model, cohort)
+  aliases <- gene_aliases(model, pathways, call)
   cohort <- with_one_symbol_a_gene(cohort, pathways$members$feature, aliases)
   # Only the cohort's symbols are translated: Reactome lists viral proteins whose names are aliases of human genes.
   symbols <- symbols_in(colnames(cohort), pathways$members$feature, aliases)
@@ -26,7 +26,7 @@ gene_backbone <- function(model, cohort, train, levels, call) {
   kept <- kept[by_speed]
 
   inputs <- gene_inputs(colnames(cohort)[kept], seen$measured[kept, , drop = FALSE], aliases, model$mutation_cap)
-  inputs$scales <- channel_scales(cohort[train, ], inputs$features)
+  inputs$scales <- channel_scales(cohort, train, inputs$features)
   list(inputs = inputs, layers = layers, aliases = aliases, prior = pathways$name)
 }
 
@@ -46,18 +46,9 @@ without_panel_markers <- function(genes, cohort, train, call) {
 
 # Which genes were `measured` in each channel of some training sample, and which were `altered` in one.
 training_evidence <- function(cohort, train) {
-  is_train <- seq_len(nrow(cohort)) %in% train
-  by_channel <- function(f) do.call(cbind, lapply(cohort$channels, f))
-  altered <- by_channel(function(channel) {
-    tabulate(channel$feature[is_train[channel$sample] & !is.na(channel$value)], ncol(cohort)) > 0
-  })
-  measured <- by_channel(function(channel) {
-    covered <- panel_coverage(channel, colnames(cohort))
-    blank <- is_train[channel$sample] & is.na(channel$value)
-    blank[blank] <- covered[cbind(channel$feature[blank], channel$panel[channel$sample[blank]])]
-    drop(covered %*% tabulate(channel$panel[train], ncol(covered))) > tabulate(channel$feature[blank], ncol(cohort))
-  })
-  list(measured = measured | altered, altered = rowSums(altered) > 0)
+  counts <- lapply(cohort$channels, feature_counts, train, colnames(cohort))
+  by_channel <- function(field) do.call(cbind, lapply(counts, `[[`, field))
+  list(measured = by_channel("measured") > 0, altered = rowSums(by_channel("altered")) > 0)
 }
 
 # P-NET's initial range for a layer with this many weights.

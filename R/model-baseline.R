@@ -106,7 +106,7 @@ build_network.tfgatenet_baseline <- function(model, cohort, train, call) { # nol
   kept <- without_panel_markers(which(rowSums(measured) > 0), cohort, train, call)
   kept <- kept[order(colnames(cohort)[kept], method = "radix")]
   inputs <- gene_inputs(colnames(cohort)[kept], measured[kept, , drop = FALSE], no_aliases(), Inf)
-  inputs$scales <- channel_scales(cohort[train, ], inputs$features)
+  inputs$scales <- channel_scales(cohort, train, inputs$features)
   used <- matrix(FALSE, length(kept) + 1, length(inputs$channels))
   used[1, ] <- model$burden & inputs$channels %in% genomic_channels
   if (!model$settings$kind %in% c("burden", "clinical")) {

@@ -3,26 +3,17 @@ branch_levels <- c(pathway = 4, structure = 3)
 # What the metabolomic networks share. Returns the `cohort`, annotated if it had to be; the `inputs` recipe; and the
 # `layers` and the names of the `priors` of those `branches` that hold a metabolite.
 place_metabolites <- function(model, cohort, train, branches, call) {
-  priors <- branch_priors(model, cohort, if (model$dual_annotated) names(branch_levels) else branches)
+  priors <- branch_priors(model, cohort, branches)
   if (any(vapply(priors, needs_annotation, TRUE, cohort))) {
     cohort <- annotate_metabolites(cohort)
   }
   hierarchies <- lapply(priors, metabolite_hierarchy, cohort)
-  inputs <- abundance_inputs(cohort, train, model$log, call)
-  inputs <- with_features(inputs, used_metabolites(model, hierarchies, inputs$features, call), cohort[train, ])
+  inputs <- abundance_inputs(cohort, train, model$log, call, function(features) {
+    used_metabolites(model, hierarchies, features, call)
+  })
   layers <- Filter(length, branch_layers(hierarchies[branches], inputs$features))
   names <- vapply(priors[names(layers)], `[[`, "", "name", USE.NAMES = FALSE)
   list(cohort = cohort, inputs = inputs, layers = layers, priors = names)
-}
-
-# For each branch the model's prior, or else the cohort's own, or else the public one.
-branch_priors <- function(model, cohort, branches) {
-  lapply(stats::setNames(nm = branches), function(branch) {
-    switch(branch,
-      pathway = model$pathways %||% cohort$priors$pathways %||% reactome_prior(features = "metabolites"),
-      structure = model$classes %||% cohort$priors$classes %||% chemical_prior()
-    )
-  })
 }
 
 # For each branch its layers over `features`, without the root; none if it has no metabolite.

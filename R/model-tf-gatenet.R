@@ -78,7 +78,7 @@ tf_gatenet_heads <- c(1, 2, 7, 20, 54, 148, 400)
 #' @export
 build_network.tfgatenet_tf_gatenet <- function(model, cohort, train, call) { # nolint
   backbone <- gene_backbone(model, cohort, train, levels = 5, call)
-  regulators <- if (model$tf) model$regulators %||% cohort$priors$regulators %||% tf_prior()
+  regulators <- if (model$tf) gene_regulators(model, cohort)
   regulation <- if (model$tf) regulation_edges(regulators, backbone)
   inputs <- backbone$inputs
   graph <- backbone_graph(backbone, tf_gatenet_heads, regulation, gated = model$gate)

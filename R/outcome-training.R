@@ -24,7 +24,13 @@ with_outcome_head <- function(design, outcome) {
     return(design)
   }
   design$graph <- with_summed_heads(design$graph)
-  design$graph$blocks <- lapply(design$graph$blocks, with_outcome_penalties, design$graph$link == "logistic")
+  # These outcomes are overfitted within a few epochs, so covariates must learn faster and the direct path be sparser.
+  if ("covariate" %in% names(design$graph$blocks)) {
+    design$graph$blocks$covariate$head_pace <- 30
+  }
+  if ("direct" %in% names(design$graph$blocks)) {
+    design$graph$blocks$direct$head_sparsity <- 8 * design$graph$blocks$direct$head_sparsity
+  }
   design$graph$link <- outcome_kinds[[kind]]$link
   design$settings$follow_loss <- TRUE
   if (kind == "multiclass") {
@@ -35,18 +41,6 @@ with_outcome_head <- function(design, outcome) {
     }
   }
   design
-}
-
-# These outcomes are overfitted within a few epochs, so covariates must learn faster and the direct path be sparser.
-# A graph that is trained again, as for shuffled labels, is not `fresh` and has its penalty already.
-with_outcome_penalties <- function(block, fresh) {
-  if (block$name == "covariate") {
-    block$head_pace <- 30
-  }
-  if (block$name == "direct" && fresh) {
-    block$head_sparsity <- 8 * block$head_sparsity
-  }
-  block
 }
 
 # Cox's likelihood leaves the level of the log hazard open, so each seed's is centred on the samples that it learned

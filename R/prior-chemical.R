@@ -13,7 +13,11 @@
 #' chemical_prior() # downloads 10 MB on first use
 #' @export
 chemical_prior <- function() {
-  dictionary <- compound_dictionary()
+  call <- environment()
+  prepared_once("classes", compound_resources(), chemical_hierarchy(compound_dictionary(call)))
+}
+
+chemical_hierarchy <- function(dictionary) {
   chemont <- dictionary$chemont
   leaves <- chemont_leaves(chemont)
   extra <- leaves$term != chemont$id

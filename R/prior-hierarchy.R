@@ -72,11 +72,6 @@ as_edges <- function(x, columns, arg = rlang::caller_arg(x), call = caller_env()
   distinct_rows(stats::setNames(edges, columns))
 }
 
-distinct_rows <- function(columns) {
-  first <- !duplicated(data.table::frankv(columns, ties.method = "dense"))
-  tibble::as_tibble(lapply(columns, `[`, first))
-}
-
 check_acyclic <- function(relations, call) {
   parent <- relations$parent
   child <- relations$child

@@ -16,8 +16,8 @@ metabolite_hierarchy <- function(prior, cohort) {
 }
 
 needs_annotation <- function(prior, cohort) {
-  others <- setdiff(prior$members$feature, colnames(cohort))
-  !"matched_by" %in% names(cohort$features) && any(detect(others, "(?i)^(CHEBI|HMDB|[0-9]+$)"))
+  !"matched_by" %in% names(cohort$features) &&
+    any(detect(setdiff(prior$members$feature, colnames(cohort)), "(?i)^(CHEBI|HMDB|[0-9]+$)"))
 }
 
 metabolite_members <- function(prior, features) {
@@ -41,7 +41,7 @@ metabolite_members <- function(prior, features) {
 # A compound sits where the prior has it. A metabolite that is known only by its class, or that the user has
 # corrected, sits at its lineage.
 lineage_members <- function(prior, features) {
-  listed <- prior$members[prior$members$feature %in% features$matched_hmdb, ]
+  listed <- prior$members[data.table::`%chin%`(prior$members$feature, features$matched_hmdb), ]
   compound <- where(features$matched_hmdb, !features$matched_by %in% "correction")
   terms <- look_up(compound, new_index(listed$feature, seq_len(nrow(listed))))
   deepest <- data.table::fcoalesce(features$subclass, features$class, features$superclass)

@@ -9,18 +9,20 @@
 #' protein_prior(data.frame(protein1 = "TP53", protein2 = c("MDM2", "ATM")))
 #' @export
 protein_prior <- function(edges = NULL) {
-  name <- if (is.null(edges)) "STRING v11.5 above 700" else "Own interactions"
-  edges <- edges %||% read_resource(string_resources()$pairs, function(file) {
-    as.data.frame(scan_columns(file, list(protein1 = "", protein2 = "", score = 0L), "\t"))
-  })
-  structure(
-    list(name = name, edges = undirected_pairs(as_edges(edges, c("protein1", "protein2")))),
-    class = c("tfgatenet_proteins", "tfgatenet_prior")
-  )
+  call <- environment()
+  if (!is.null(edges)) {
+    return(new_proteins("Own interactions", edges, call))
+  }
+  file <- string_resources()$pairs
+  read <- function(file) as.data.frame(scan_columns(file, list(protein1 = "", protein2 = "", score = 0L), "\t"))
+  prepared_once("STRING", list(file), new_proteins("STRING v11.5 above 700", read_resource(file, read, call), call))
 }
 
-scan_columns <- function(file, columns, sep) {
-  scan(file, columns, sep = sep, skip = 1, quote = "", quiet = TRUE, na.strings = character(), flush = TRUE)
+new_proteins <- function(name, edges, call) {
+  structure(
+    list(name = name, edges = undirected_pairs(as_edges(edges, c("protein1", "protein2"), call = call))),
+    class = c("tfgatenet_proteins", "tfgatenet_prior")
+  )
 }
 
 # Each pair once, and none of a protein with itself.

@@ -1,5 +1,4 @@
-metabolite_reactome_prior <- function(release, call = caller_env()) {
-  files <- metabolite_reactome_resources(release, call)
+read_metabolite_pathways <- function(files, release, call) {
   links <- read_resource(files$compounds, read_chebi_pathways, call)
   relations <- read_resource(files$relations, read_human_relations, call)
   links <- links[links$term %in% unlist(relations), ]

@@ -18,12 +18,15 @@ reactome_prior <- function(release = NULL, features = c("genes", "metabolites"))
   features <- rlang::arg_match(features)
   release <- release %||% newest_reactome_release(features)
   check_string(release)
-  if (features == "metabolites") {
-    return(metabolite_reactome_prior(release))
-  }
-  files <- reactome_resources(release)
-  pathways <- read_resource(files$genes, read_gmt)
-  relations <- read_resource(files$relations, read_human_relations)
+  call <- environment()
+  files <- switch(features, genes = reactome_resources, metabolites = metabolite_reactome_resources)(release, call)
+  read <- switch(features, genes = read_gene_pathways, metabolites = read_metabolite_pathways)
+  prepared_once(paste("Reactome", features), files, read(files, release, call))
+}
+
+read_gene_pathways <- function(files, release, call) {
+  pathways <- read_resource(files$genes, read_gmt, call)
+  relations <- read_resource(files$relations, read_human_relations, call)
   # The gene sets and the relations of one folder can differ by a few pathways, which have no place in the hierarchy.
   placed <- pathways$members$term %in% unlist(relations)
   new_hierarchy(paste("Reactome", release), pathways$members[placed, ], relations, pathways$labels, hgnc = TRUE)

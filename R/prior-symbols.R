@@ -1,10 +1,12 @@
 # Each unambiguous `alias` of a gene, with its `approved` HGNC symbol. An approved symbol is no alias of another gene.
 hgnc_aliases <- function(call = caller_env()) {
-  table <- read_resource(hgnc_resource(), function(file) {
-    scan(file, list(alias = "", approved = "", NULL), sep = "\t", skip = 1, quote = "", quiet = TRUE, na.strings = "")
-  }, call)
-  pairs <- distinct_rows(table[1:2])
-  pairs[!pairs$alias %in% c(pairs$approved, pairs$alias[duplicated(pairs$alias)]), ]
+  prepared_once("aliases", list(hgnc_resource()), {
+    table <- read_resource(hgnc_resource(), function(file) {
+      scan_columns(file, list(alias = "", approved = ""), "\t", na = "")
+    }, call)
+    pairs <- distinct_rows(table)
+    pairs[!pairs$alias %in% c(pairs$approved, pairs$alias[duplicated(pairs$alias)]), ]
+  })
 }
 
 no_aliases <- function() {
@@ -12,7 +14,7 @@ no_aliases <- function() {
 }
 
 approved_symbols <- function(symbols, aliases) {
-  at <- match(symbols, aliases$alias)
+  at <- data.table::chmatch(as.character(symbols), aliases$alias)
   replace(symbols, !is.na(at), aliases$approved[at[!is.na(at)]])
 }
 
@@ -23,10 +25,13 @@ symbols_in <- function(genes, known, aliases) {
 
 # As match(), but a symbol that misses is also found under another name of the same gene, if `table` has just one.
 match_genes <- function(symbols, table, aliases) {
-  keys <- approved_symbols(table, aliases)
-  by_alias <- match(approved_symbols(symbols, aliases), keys, incomparables = keys[duplicated(keys)])
-  exact <- match(symbols, table)
-  ifelse(is.na(exact), by_alias, exact)
+  at <- data.table::chmatch(as.character(symbols), table)
+  if (anyNA(at)) {
+    keys <- approved_symbols(table, aliases)
+    keys[keys %in% keys[duplicated(keys)]] <- NA
+    at[is.na(at)] <- match(approved_symbols(symbols[is.na(at)], aliases), keys, incomparables = NA)
+  }
+  at
 }
 
 hgnc_resource <- function() {

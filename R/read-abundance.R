@@ -34,7 +34,7 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
   numbers <- sheet[c("value", "shape")]
   numbers$shape[, -at] <- as.raw(0)
   list(
-    values = settle_decimals(numbers, file, sheet$delimiter), at = at, shapes = count_shapes(numbers$shape) > 0,
+    values = settle_decimals(numbers, file, sheet$delimiter), at = at, shapes = find_shapes(numbers$shape),
     ids = ids, names = sheet$names[at], annotations = lapply(annotations, `[`, at),
     provenance = new_provenance(
       "record", ids[words$row], "changed", sprintf("text \"%s\" read as NA", words$text),

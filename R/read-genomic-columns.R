@@ -108,17 +108,3 @@ check_some_match <- function(ids, file, table) {
     )
   }
 }
-
-# `reasons` is a named list of row numbers. Gives the rows of 1:n that none lists as `kept`, and the others as `dropped`
-# with the first `reason` that applies.
-sift_rows <- function(n, reasons) {
-  if (all(lengths(reasons) == 0)) {
-    return(list(kept = seq_len(n), dropped = integer(), reason = character()))
-  }
-  why <- integer(n)
-  for (k in rev(seq_along(reasons))) {
-    why[reasons[[k]]] <- k
-  }
-  dropped <- which(why > 0)
-  list(kept = which(why == 0), dropped = dropped, reason = names(reasons)[why[dropped]])
-}

@@ -10,7 +10,7 @@ parse_numbers <- function(x) {
 
 # The values of all of a file's measurements, under the one decimal mark that they show.
 settle_decimals <- function(numbers, file, delimiter) {
-  seen <- number_shapes[count_shapes(numbers$shape) > 0]
+  seen <- number_shapes[find_shapes(numbers$shape)]
   marks <- decimal_shapes(seen, delimiter)
   if (all(lengths(marks) > 0)) {
     abort_file(

@@ -62,6 +62,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// first_invalid
+double first_invalid(const Rcpp::NumericVector& values, double least);
+RcppExport SEXP _tfgatenet_first_invalid(SEXP valuesSEXP, SEXP leastSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
+    rcpp_result_gen = Rcpp::wrap(first_invalid(values, least));
+    return rcpp_result_gen;
+END_RCPP
+}
 // nonzero_cells
 Rcpp::List nonzero_cells(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns);
 RcppExport SEXP _tfgatenet_nonzero_cells(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
@@ -71,6 +82,28 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(nonzero_cells(x, rows, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// renumber_cells
+Rcpp::List renumber_cells(const Rcpp::List& channel, const std::vector<int>& rows, const std::vector<int>& columns);
+RcppExport SEXP _tfgatenet_renumber_cells(SEXP channelSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type channel(channelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(renumber_cells(channel, rows, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// row_medians
+std::vector<double> row_medians(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _tfgatenet_row_medians(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(row_medians(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -142,13 +175,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// count_shapes
-std::vector<double> count_shapes(const Rcpp::RawVector& shapes);
-RcppExport SEXP _tfgatenet_count_shapes(SEXP shapesSEXP) {
+// find_shapes
+std::vector<bool> find_shapes(const Rcpp::RawVector& shapes);
+RcppExport SEXP _tfgatenet_find_shapes(SEXP shapesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type shapes(shapesSEXP);
-    rcpp_result_gen = Rcpp::wrap(count_shapes(shapes));
+    rcpp_result_gen = Rcpp::wrap(find_shapes(shapes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -173,14 +206,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
     {"_tfgatenet_concordance_by_column", (DL_FUNC) &_tfgatenet_concordance_by_column, 4},
     {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
+    {"_tfgatenet_first_invalid", (DL_FUNC) &_tfgatenet_first_invalid, 2},
     {"_tfgatenet_nonzero_cells", (DL_FUNC) &_tfgatenet_nonzero_cells, 3},
+    {"_tfgatenet_renumber_cells", (DL_FUNC) &_tfgatenet_renumber_cells, 3},
+    {"_tfgatenet_row_medians", (DL_FUNC) &_tfgatenet_row_medians, 1},
     {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},
     {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
     {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
     {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},
     {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},
     {"_tfgatenet_scan_numbers", (DL_FUNC) &_tfgatenet_scan_numbers, 1},
-    {"_tfgatenet_count_shapes", (DL_FUNC) &_tfgatenet_count_shapes, 1},
+    {"_tfgatenet_find_shapes", (DL_FUNC) &_tfgatenet_find_shapes, 1},
     {"_tfgatenet_swap_edges", (DL_FUNC) &_tfgatenet_swap_edges, 4},
     {"_rcpp_module_boot_core", (DL_FUNC) &_rcpp_module_boot_core, 0},
     {NULL, NULL, 0}

@@ -3,7 +3,37 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <vector>
+
+namespace {
+
+// R's vectors for a known number of cells, filled in order.
+class Cells {
+ public:
+  explicit Cells(R_xlen_t size)
+      : rows_(Rcpp::no_init(size)), columns_(Rcpp::no_init(size)), values_(Rcpp::no_init(size)) {}
+
+  void add(int row, int column, double value) {
+    *row_++ = row;
+    *column_++ = column;
+    *value_++ = value;
+  }
+
+  [[nodiscard]] Rcpp::List as_list() const {
+    return Rcpp::List::create(Rcpp::Named("i") = rows_, Rcpp::Named("j") = columns_, Rcpp::Named("x") = values_);
+  }
+
+ private:
+  Rcpp::IntegerVector rows_;
+  Rcpp::IntegerVector columns_;
+  Rcpp::NumericVector values_;
+  int* row_ = rows_.begin();
+  int* column_ = columns_.begin();
+  double* value_ = values_.begin();
+};
+
+}  // namespace
 
 // How many cells of each column are not NA.
 // [[Rcpp::export(rng = false)]]
@@ -15,6 +45,15 @@ Rcpp::IntegerVector count_numbers(const Rcpp::NumericMatrix& x) {
     top += x.nrow();
   }
   return counts;
+}
+
+// The position of the first value that is neither NA nor a finite number from `least` up, or 0.
+// [[Rcpp::export(rng = false)]]
+double first_invalid(const Rcpp::NumericVector& values, double least) {
+  const double* const found = std::find_if(values.begin(), values.end(), [least](double value) {
+    return std::isfinite(value) ? value < least : R_IsNA(value) == 0;
+  });
+  return found == values.end() ? 0 : static_cast<double>(found - values.begin() + 1);
 }
 
 // The cells that are not 0, NA included, with their rows and columns numbered as `rows` and `columns` say.
@@ -30,12 +69,7 @@ Rcpp::List nonzero_cells(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector
   for (R_xlen_t k = 0; k < columns.size(); ++k) {
     size += columns[k] == 0 ? 0 : std::count_if(top(k), top(k + 1), [](double value) { return value != 0; });
   }
-  Rcpp::IntegerVector i = Rcpp::no_init(size);
-  Rcpp::IntegerVector j = Rcpp::no_init(size);
-  Rcpp::NumericVector values = Rcpp::no_init(size);
-  int* next_i = i.begin();
-  int* next_j = j.begin();
-  double* next_value = values.begin();
+  Cells cells(size);
   for (R_xlen_t k = 0; k < columns.size(); ++k) {
     const int column = columns[k];
     if (column == 0) {
@@ -44,14 +78,56 @@ Rcpp::List nonzero_cells(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector
     const double* cell = top(k);
     for (const int row : rows) {
       if (*cell != 0) {
-        *next_i++ = row;
-        *next_j++ = column;
-        *next_value++ = *cell;
+        cells.add(row, column, *cell);
       }
       ++cell;
     }
   }
-  return Rcpp::List::create(Rcpp::Named("i") = i, Rcpp::Named("j") = j, Rcpp::Named("x") = values);
+  return cells.as_list();
+}
+
+// A channel's cells, renumbered as by nonzero_cells(). Rows numbered 0 are left out too.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List renumber_cells(const Rcpp::List& channel, const std::vector<int>& rows, const std::vector<int>& columns) {
+  const Rcpp::IntegerVector samples = channel["sample"];
+  const Rcpp::IntegerVector features = channel["feature"];
+  const Rcpp::NumericVector values = channel["value"];
+  const R_xlen_t count = values.size();
+  if (samples.size() != count || features.size() != count) {
+    Rcpp::stop("Every cell needs a row and a column.");
+  }
+  const auto row = [&rows, sample = samples.begin()](R_xlen_t k) { return rows.at(sample[k] - 1L); };
+  const auto column = [&columns, feature = features.begin()](R_xlen_t k) { return columns.at(feature[k] - 1L); };
+  R_xlen_t size = 0;
+  for (R_xlen_t k = 0; k < count; ++k) {
+    size += row(k) != 0 && column(k) != 0 ? 1 : 0;
+  }
+  Cells cells(size);
+  const double* const value = values.begin();
+  for (R_xlen_t k = 0; k < count; ++k) {
+    if (row(k) != 0 && column(k) != 0) {
+      cells.add(row(k), column(k), value[k]);
+    }
+  }
+  return cells.as_list();
+}
+
+// The median of each row's cells that are not NA.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> row_medians(const Rcpp::NumericMatrix& x) {
+  std::vector<double> medians(x.nrow(), NA_REAL);
+  std::vector<double> known;
+  for (int row = 0; row < x.nrow(); ++row) {
+    known.clear();
+    const auto cells = x.row(row);
+    std::copy_if(cells.begin(), cells.end(), std::back_inserter(known), [](double v) { return !std::isnan(v); });
+    if (!known.empty()) {
+      const auto upper = known.begin() + static_cast<std::ptrdiff_t>(known.size() / 2);
+      std::nth_element(known.begin(), upper, known.end());
+      medians[row] = known.size() % 2 == 1 ? *upper : (*std::max_element(known.begin(), upper) + *upper) / 2;
+    }
+  }
+  return medians;
 }
 
 // t(x[, columns]) in one pass, a block at a time so that both matrices stay in the cache.

@@ -2,6 +2,7 @@
 #include <Rcpp.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -116,12 +117,13 @@ Rcpp::List scan_numbers(const Rcpp::CharacterVector& cells) {
   return as_numbers(column, column[0].value.size(), 1);
 }
 
-// How often each shape occurs.
+// Whether each shape occurs.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> count_shapes(const Rcpp::RawVector& shapes) {
-  std::vector<double> counts(static_cast<std::size_t>(text::Shape::comma_settled) + 1);
+std::vector<bool> find_shapes(const Rcpp::RawVector& shapes) {
+  std::array<bool, 256> seen{};
   for (const Rbyte shape : shapes) {
-    ++counts.at(shape);
+    seen[shape] = true;
   }
-  return counts;
+  std::vector<bool> found(seen.begin(), seen.begin() + static_cast<int>(text::Shape::comma_settled) + 1);
+  return found;
 }

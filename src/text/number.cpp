@@ -50,16 +50,20 @@ Mantissa survey(std::string_view cell) {
   return found;
 }
 
+Shape lone_mark_shape(char mark, bool could_group) {
+  if (could_group) {
+    return mark == '.' ? Shape::point_or_group : Shape::comma_or_group;
+  }
+  return mark == '.' ? Shape::point : Shape::comma;
+}
+
 Shape shape_of(const Mantissa& found) {
   const bool point = found.last_mark == '.';
   if (!point && found.last_mark != ',') {
     return found.marks == 0 || (found.ends_group && found.first_mark == found.last_mark) ? Shape::whole : Shape::none;
   }
-  if (found.marks == 1 && found.ends_group) {
-    return point ? Shape::point_or_group : Shape::comma_or_group;
-  }
   if (found.marks == 1) {
-    return point ? Shape::point : Shape::comma;
+    return lone_mark_shape(found.last_mark, found.ends_group);
   }
   const bool all_groups = found.first_mark == found.last_mark;
   if (!(all_groups ? found.ends_group : found.grouped)) {
@@ -83,33 +87,34 @@ std::optional<double> convert(std::string_view text) {
 }
 
 // Most cells are up to 15 digits around at most one mark. Such digits and a power of ten are both exact as doubles, so
-// one division gives the correctly rounded value.
-std::optional<Number> parse_short(std::string_view cell) {
-  constexpr std::array<double, 15> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                          1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+// one division gives the correctly rounded value. Any other cell has no shape.
+inline Number parse_short(std::string_view cell) {
+  static constexpr std::array<double, 15> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
   if (cell.size() > powers.size()) {
-    return std::nullopt;
+    return {};
   }
-  std::int64_t digits = 0;
-  std::size_t at = 0;
-  const auto take_digits = [&] {
-    for (; at < cell.size() && is_digit(cell[at]); ++at) {
-      digits = digits * 10 + (cell[at] - '0');
-    }
-  };
-  take_digits();
-  const std::size_t mark = at++;
-  if (mark > 0 && mark == cell.size()) {
-    return Number{static_cast<double>(digits), Shape::whole};
+  // The mark moves from cell to cell, so the loop must not branch on it.
+  std::uint64_t digits = 0;
+  std::size_t marks = 0;
+  std::size_t mark = 0;
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    const auto digit = static_cast<unsigned char>(cell[at] - '0');
+    const auto is_mark = static_cast<std::size_t>(digit > 9);
+    digits += (9 * digits + digit) & (is_mark - 1);
+    marks += is_mark;
+    mark += at * is_mark;
   }
-  take_digits();
-  if (mark == 0 || at != cell.size() || (cell[mark] != '.' && cell[mark] != ',')) {
-    return std::nullopt;
+  const auto whole = static_cast<double>(static_cast<std::int64_t>(digits));
+  if (marks == 0) {
+    return {whole, cell.empty() ? Shape::none : Shape::whole};
   }
-  const std::size_t decimals = at - mark - 1;
+  if (marks > 1 || mark == 0 || (cell[mark] != '.' && cell[mark] != ',')) {
+    return {};
+  }
+  const std::size_t decimals = cell.size() - mark - 1;
   const bool could_group = decimals == 3 && mark <= 3 && cell[0] != '0';
-  const Mantissa found{at, mark, 1, cell[mark], cell[mark], could_group, could_group};
-  return Number{static_cast<double>(digits) / powers[decimals], shape_of(found)};
+  return {whole / powers[decimals], lone_mark_shape(cell[mark], could_group)};
 }
 
 Number parse_spaced(std::string_view cell) {
@@ -122,8 +127,8 @@ Number parse_spaced(std::string_view cell) {
     sign = cell[0] == '-' ? -1 : 1;
     cell.remove_prefix(1);
   }
-  if (const std::optional<Number> number = parse_short(cell)) {
-    return {sign * number->value, number->shape};
+  if (const Number number = parse_short(cell); number.shape != Shape::none) {
+    return {sign * number.value, number.shape};
   }
   const Mantissa found = survey(cell);
   const Shape shape = shape_of(found);
@@ -144,9 +149,7 @@ Number parse_spaced(std::string_view cell) {
   return value ? Number{sign * *value, shape} : Number{};
 }
 
-}  // namespace
-
-Number parse_number(std::string_view cell) {
+Number parse_unusual(std::string_view cell) {
   const Number number = parse_spaced(cell);
   if (number.shape != Shape::none || cell.size() > max_length) {
     return number;
@@ -159,6 +162,13 @@ Number parse_number(std::string_view cell) {
     }
   }
   return spaced.size() < cell.size() ? parse_spaced(spaced) : number;
+}
+
+}  // namespace
+
+Number parse_number(std::string_view cell) {
+  const Number number = parse_short(cell);
+  return number.shape != Shape::none ? number : parse_unusual(cell);
 }
 
 }  // namespace tfgatenet::text

@@ -65,7 +65,7 @@ test_that("a shuffle moves whole patients within their part, and leaves the test
   cohort$samples$patient[twins] <- paste0("twin", rep(1:10, each = 2))
   cohort$samples$split[twins] <- "train"
   cohort$samples$outcome[twins] <- rep(levels(samples$outcome), each = 10)
-  shuffled <- shuffled_outcome(cohort, 1)
+  shuffled <- with_own_seed(1, shuffled_outcome(cohort))
   samples <- cohort$samples
   expect_equal(table(shuffled, samples$split), table(shuffled = samples$outcome, samples$split))
   expect_equal(shuffled[samples$split == "test"], samples$outcome[samples$split == "test"])

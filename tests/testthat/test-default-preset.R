@@ -10,7 +10,7 @@ shap_gap <- function(fit, new_data, column = 3) {
 test_that("five seeds hold out each patient once, and a seed's fold does not depend on the others", {
   samples <- sample_table(cohort)
   samples$patient <- as.character(rep(1:200, 2))
-  held <- sapply(1:10, validation_fold, samples = samples)
+  held <- validation_folds(samples, 1:10)
   expect_true(all(rowSums(held[, 1:5]) == 1 & rowSums(held[, 6:10]) == 1))
   expect_identical(held[1:200, ], held[201:400, ])
   expect_identical(quick_fit(cohort, seeds = 4, epochs = NULL)$weights[[1]], model$weights[[4]])
@@ -70,7 +70,7 @@ test_that("a channel of measurements is standardised, learned from and explained
 test_that("calibrating a default fit uses each sample only where it was held out", {
   seen <- held_out_samples(model, NULL)
   development <- model$cohort[seen$samples$sample, ]
-  held <- validation_fold(sample_table(development), 2)
+  held <- validation_folds(sample_table(development), 2)[, 1]
   own <- predict(quick_fit(cohort, seeds = 2, epochs = NULL), development)$.pred_metastatic
   expect_equal(seen$probability[held], own[held])
 })

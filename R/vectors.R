@@ -1,0 +1,53 @@
+# Small tools for vectors, and for tables as lists of columns.
+
+first_few <- function(x, n = 5) {
+  utils::head(x, n)
+}
+
+# For each of 1:n, its position in `chosen`, or 0.
+positions_in <- function(chosen, n) {
+  replace(integer(n), chosen, seq_along(chosen))
+}
+
+# A list of `n` vectors: the `values` that have each code.
+group_by_code <- function(values, codes, n) {
+  unname(split(values, structure(codes, levels = as.character(seq_len(n)), class = "factor")))
+}
+
+# For each of a list of sorted integer vectors, a number from 1 that equal vectors share.
+set_codes <- function(sets) {
+  keys <- vapply(sets, rlang::hash, "")
+  match(keys, unique(keys))
+}
+
+# As apply(), which first copies the whole matrix.
+by_column <- function(x, f, ...) {
+  vapply(seq_len(ncol(x)), function(column) f(x[, column], ...), 0)
+}
+
+mean_or_na <- function(values) {
+  if (all(is.na(values))) NA_real_ else mean(values, na.rm = TRUE)
+}
+
+# `reasons` is a named list of row numbers. Gives the rows of 1:n that none lists as `kept`, and the others as `dropped`
+# with the first `reason` that applies.
+sift_rows <- function(n, reasons) {
+  if (all(lengths(reasons) == 0)) {
+    return(list(kept = seq_len(n), dropped = integer(), reason = character()))
+  }
+  why <- integer(n)
+  for (k in rev(seq_along(reasons))) {
+    why[reasons[[k]]] <- k
+  }
+  dropped <- which(why > 0)
+  list(kept = which(why == 0), dropped = dropped, reason = names(reasons)[why[dropped]])
+}
+
+distinct_rows <- function(columns) {
+  first <- !duplicated(data.table::frankv(columns, ties.method = "dense"))
+  tibble::as_tibble(lapply(columns, `[`, first))
+}
+
+stack_rows <- function(tables) {
+  tibble::as_tibble(as.list(data.table::rbindlist(tables)))
+}
