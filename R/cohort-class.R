@@ -121,7 +121,8 @@ describe_counts <- function(x) {
     return("none")
   }
   counts <- table(x, useNA = "ifany")
-  toString(paste(counts, names(counts)))
+  # Two bare numbers would read as one.
+  toString(paste(counts, sub("^([0-9].*)", "\"\\1\"", names(counts))))
 }
 
 #' @export

@@ -11,7 +11,9 @@ is_missing_label <- function(x) {
 }
 
 label_key <- function(x) {
-  tolower(trim_label(x))
+  x <- as.character(x)
+  distinct <- unique(x)
+  tolower(trim_label(distinct))[match(x, distinct)]
 }
 
 # No-break spaces too, which come with text pasted from a web page.
@@ -69,11 +71,19 @@ check_levels <- function(levels, labels, call) {
   if (length(levels) < 2 || anyNA(levels) || anyDuplicated(label_key(levels))) {
     cli::cli_abort("{.arg levels} must list two or more different values, reference first.", call = call)
   }
-  if (!all(is.na(labels)) && !any(label_key(labels) %in% label_key(levels))) {
-    cli::cli_abort(
-      "{.arg levels} match no sample. The outcome's values are {.val {first_few(distinct_labels(labels), 20)}}.",
+  found <- distinct_labels(unique(labels))
+  unused <- levels[!label_key(levels) %in% label_key(found)]
+  unlisted <- found[!label_key(found) %in% label_key(levels)]
+  if (length(found) > 0 && length(unused) == length(levels)) {
+    cli::cli_abort("{.arg levels} match no sample. The outcome's values are {.val {first_few(found, 20)}}.",
       call = call
     )
+  }
+  if (length(unused) > 0 && length(unlisted) > 0) {
+    cli::cli_warn(c(
+      "No sample has {.or {.val {unused}}} of {.arg levels}. Is it misspelt?",
+      i = "Samples with {.or {.val {first_few(unlisted)}}} get no outcome."
+    ))
   }
 }
 

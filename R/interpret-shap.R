@@ -177,7 +177,7 @@ glance.tfgatenet_shap <- function(x, ...) {
 print.tfgatenet_shap <- function(x, ...) {
   largest <- first_few(order(colMeans(abs(x$shap)), decreasing = TRUE))
   cli::cat_line(c(
-    sprintf("<SHAP values> %d samples by %d (%s layer)", nrow(x$shap), ncol(x$shap), x$layer),
+    cli::pluralize("<SHAP values> {nrow(x$shap)} sample{?s} by {ncol(x$shap)} ({x$layer} layer)"),
     sprintf("%s; baseline %.3f from %d references", capitalised(x$explained), x$baseline, x$references),
     paste("Largest:", toString(column_labels(x$columns)[largest]))
   ))

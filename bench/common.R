@@ -30,3 +30,27 @@ in_new_process <- function(code) {
     list(value = value, peak_mb = as.numeric(gsub("[^0-9]", "", peak)) * 1024 / 1e6)
   }, list(code))
 }
+
+use_one_thread <- function() {
+  options(mc.cores = 1)
+  invisible(data.table::setDTthreads(1))
+}
+
+written <- function(table, path = tempfile(), ...) {
+  data.table::fwrite(table, path, ...)
+  path
+}
+
+# `table` has the columns `sample` and `group`, and then the metabolites.
+written_by_feature <- function(table) {
+  written(stats::setNames(data.frame(names(table)[-(1:2)], t(table[-(1:2)])), c("Samples", table$sample)), sep = "\t")
+}
+
+written_as_mwtab <- function(table) {
+  path <- tempfile()
+  writeLines(con = path, c(
+    sprintf("SUBJECT_SAMPLE_FACTORS\t-\t%s\tGroup:%s", table$sample, table$group),
+    "MS_METABOLITE_DATA_START", readLines(written_by_feature(table)), "MS_METABOLITE_DATA_END"
+  ))
+  path
+}

@@ -1,11 +1,15 @@
 # CPU seconds, on one thread, of every exported function and S3 method at three sizes, as a Markdown table.
 # Usage: Rscript bench/exports.R [regex of rows, as in "genomic.*shap"] [small] [real] [large]
+# With "" as the regex it fails if one of them is not timed; `"" small` checks that in a minute.
 # Training is cut to two seeds of two epochs, so these figures show what surrounds the engine; bench/train.R times that.
 source("bench/common.R")
 source("bench/exports/inputs.R")
 source("bench/exports/calls.R")
-options(mc.cores = 1)
-data.table::setDTthreads(1)
+use_one_thread()
+# Loading these takes seconds, which are no part of any call.
+for (package in c("ggplot2", "glmnet", "MultiAssayExperiment")) {
+  suppressMessages(loadNamespace(package))
+}
 
 arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1]
@@ -13,16 +17,25 @@ sizes <- if (length(arguments) > 1) arguments[-1] else c("small", "real", "large
 methods <- getNamespaceInfo("tfgatenet", "S3methods")
 methods <- methods[methods[, 1] != "build_network", , drop = FALSE]
 reached <- character()
+shown_from <- 0.5
 
 quietly <- function(code) {
   utils::capture.output(value <- suppressWarnings(suppressMessages(code)))
   value
 }
 
+forget_priors <- function() {
+  prepared <- utils::getFromNamespace("prepared", "tfgatenet")
+  rm(list = ls(prepared), envir = prepared)
+}
+
 # The least of up to three runs, fewer for a slow call. A plot is also drawn.
-measure <- function(call, inputs) {
+measure <- function(call, inputs, cold) {
   times <- numeric()
   while (length(times) < 3 && sum(times) < 0.15) {
+    if (cold) {
+      forget_priors()
+    }
     times <- c(times, quietly(cpu_seconds({
       value <- eval(call, inputs)
       if (inherits(value, "ggplot")) print(value)
@@ -46,7 +59,7 @@ time_calls <- function(calls, inputs, label) {
       return(NA_real_)
     }
     quietly(mget(all.vars(calls[[k]]), inputs, ifnotfound = list(NULL)))
-    result <- measure(calls[[k]], inputs)
+    result <- measure(calls[[k]], inputs, cold = label == "first use")
     note_reached(calls[[k]], inputs)
     if (nzchar(names(calls)[k])) {
       assign(names(calls)[k], result$value, inputs)
@@ -58,7 +71,7 @@ time_calls <- function(calls, inputs, label) {
 # Prints the calls that are slow enough to matter, and returns the number of the others.
 print_rows <- function(label, calls, seconds) {
   timed <- rowSums(!is.na(seconds)) > 0
-  slow <- rowSums(seconds >= 0.2, na.rm = TRUE) > 0
+  slow <- rowSums(seconds >= shown_from, na.rm = TRUE) > 0
   cells <- cbind(label, sprintf("`%s`", vapply(calls, deparse1, "")), sub("NA", "", formatC(seconds, 2, format = "f")))
   cat(apply(cells, 1, markdown_row)[slow], sep = "")
   sum(timed & !slow)
@@ -72,11 +85,13 @@ grDevices::png(tempfile(), 7, 7, "in", res = 100)
 cat(markdown_row(c("Input", "Call", tools::toTitleCase(sizes))), markdown_row(rep("---", length(sizes) + 2)), sep = "")
 quick <- vapply(names(workloads), function(label) {
   calls <- workloads[[label]]
+  # These calls take no input, so they have one size.
+  timed <- if (label == "first use") intersect(c("real", sizes), sizes)[1] else sizes
   print_rows(label, calls, vapply(sizes, function(size) {
-    if (label == "fixed" && size != "real") NA + numeric(length(calls)) else time_calls(calls, new_inputs(label, size), label)
+    if (size %in% timed) time_calls(calls, new_inputs(label, size), label) else rep(NA, length(calls))
   }, numeric(length(calls))))
 }, 0)
-cat(sprintf("\nAnother %d calls take under 0.2 s at every size.\n", sum(quick)))
+cat(sprintf("\nAnother %d calls take under %g s at every size.\n", sum(quick), shown_from))
 invisible(grDevices::dev.off())
 
 if (pattern == "") {

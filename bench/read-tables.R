@@ -1,15 +1,17 @@
 # Times the metabolomic readers beside data.table::fread() on the same files, and the audit.
 # Usage: Rscript bench/read-tables.R [samples] [metabolites]
-library(tfgatenet)
+source("bench/common.R")
 
 given <- as.integer(commandArgs(trailingOnly = TRUE))
 n <- c(given, 5000)[1]
 p <- c(given[-1], 2000)[1]
-data.table::setDTthreads(1)
+use_one_thread()
 
-# The least CPU time of five runs, which other work on the machine disturbs less than it does the elapsed time.
-seconds <- function(f) {
-  min(replicate(5, sum(system.time(f())[c("user.self", "sys.self")])))
+least_seconds <- function(f) {
+  min(replicate(5, {
+    gc()
+    cpu_seconds(f())
+  }))
 }
 
 set.seed(1)
@@ -19,22 +21,15 @@ group <- sample(c("Control", "Case"), n, replace = TRUE)
 values <- matrix(signif(rlnorm(n * p, 5, 3), 7), n, dimnames = list(NULL, names))
 values[sample(length(values), length(values) / 50)] <- NA
 
-written <- function(table, ..., path = tempfile()) {
-  data.table::fwrite(table, path, ...)
-  path
-}
 by_sample <- data.frame(sample = ids, group = group, values, check.names = FALSE)
-by_feature <- stats::setNames(data.frame(names, t(values)), c("Samples", ids))
 csv <- written(by_sample)
 european <- written(by_sample, sep = ";", dec = ",")
-flipped <- written(by_feature, sep = "\t")
-mwtab <- tempfile()
-described <- c(sprintf("SUBJECT_SAMPLE_FACTORS\t-\t%s\tGroup:%s", ids, group), "MS_METABOLITE_DATA_START")
-writeLines(c(described, readLines(flipped), "MS_METABOLITE_DATA_END"), mwtab)
+flipped <- written_by_feature(by_sample)
+mwtab <- written_as_mwtab(by_sample)
 
 compare <- function(layout, path, read, ...) {
-  ours <- seconds(function() read(path))
-  peer <- seconds(function() data.table::fread(path, ...))
+  ours <- least_seconds(function() read(path))
+  peer <- least_seconds(function() data.table::fread(path, ...))
   data.frame(layout, megabytes = round(file.size(path) / 1e6), ours, fread = peer, ratio = round(ours / peer, 2))
 }
 cat(sprintf("%d samples by %d metabolites, CPU seconds on one thread\n", n, p))
@@ -45,4 +40,4 @@ print(row.names = FALSE, rbind(
   compare("mwTab text", mwtab, read_workbench, skip = n + 1, nrows = p)
 ))
 cohort <- read_cohort(csv, "group")
-cat(sprintf("audit_cohort(): %.2f s\n", seconds(function() audit_cohort(cohort))))
+cat(sprintf("audit_cohort(): %.2f s\n", least_seconds(function() audit_cohort(cohort))))

@@ -9,12 +9,13 @@ cohort_calls <- alist(
   print(cohort), tidy(cohort), dim(cohort), dimnames(cohort), sample_table(cohort), feature_table(cohort),
   provenance(cohort), `sample_table<-`(cohort, samples), feature_matrix(cohort, names(cohort$channels)[1]),
   half = cohort[c(TRUE, FALSE)[seq_len(nrow(cohort)) %% 2 + 1], ], bind_cohorts(cohort, half), split_cohort(cohort),
-  as_cohort(cohort), as_cohort(matrices)
+  as_cohort(cohort), as_cohort(matrices), feature_matrix(cohort, rev(names(cohort$channels))[1], sparse = TRUE)
 )
 
 fit_calls <- c(
   with_methods(alist(audit = audit_cohort(cohort), model = fit(cohort, seeds = 1:2, control = short))),
   alist(glance(model), predict(model), augment(model), scores = assess(model), autoplot(scores)),
+  alist(write_report(model, tempfile(fileext = ".html"))),
   with_methods(alist(overview = summary(model)), c("print", "tidy")),
   with_methods(alist(calibrated = calibrate_model(model)))
 )
@@ -70,7 +71,7 @@ workloads <- list(
       regulators = tf_prior(targets[1:2]), proteins = protein_prior(partners[1:2])
     ))
   ),
-  fixed = c(
+  "first use" = c(
     alist(
       study_cohort("prostate"), study_cohort("prostate_external"), study_cohort("gastric"), example_cohort(),
       reactome_prior(), reactome_prior(features = "metabolites"), chemical_prior(), tf_prior(), protein_prior(),

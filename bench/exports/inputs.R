@@ -10,6 +10,9 @@ new_inputs <- function(label, size) {
   inputs$sized <- function(small, real, enlarge = identity) {
     switch(size, small = small, real = real, large = enlarge(real))
   }
+  if (label %in% c("metabolomic", "wide")) {
+    list(chemical_prior(), reactome_prior(features = "metabolites"))
+  }
   define(inputs, c(derived_inputs, own_inputs[[label]]))
   inputs
 }
@@ -35,7 +38,7 @@ own_inputs <- list(
     table = sized(
       workbench_table("ST000899_AN001464.csv.gz"), workbench_table("ST001412_AN002362.csv.gz"), more_columns
     ),
-    csv = written(table), mwtab = as_mwtab(table), groups = unique(table$group),
+    csv = written(table), mwtab = written_as_mwtab(table), groups = unique(table$group),
     values = as.matrix(data.frame(table[-2], row.names = 1, check.names = FALSE))
   ),
   priors = alist(
@@ -47,7 +50,7 @@ own_inputs <- list(
 
 derived_inputs <- alist(
   samples = sample_table(cohort),
-  matrices = sapply(names(cohort$channels), feature_matrix, cohort = cohort, sparse = TRUE, simplify = FALSE)
+  matrices = sapply(names(cohort$channels)[1], feature_matrix, cohort = cohort, sparse = TRUE, simplify = FALSE)
 )
 
 more_samples <- function(cohort) {
@@ -74,24 +77,9 @@ with_follow_up_times <- function(cohort) {
   cohort
 }
 
-written <- function(table, path = tempfile(), ...) {
-  data.table::fwrite(table, path, ...)
-  path
-}
-
 workbench_table <- function(name) {
   cohort <- read_workbench(data_path("workbench", "datatable", name), outcome = NA)
   data.frame(sample = rownames(cohort), group = sample_table(cohort)[[6]], feature_matrix(cohort), check.names = FALSE)
-}
-
-as_mwtab <- function(table) {
-  flipped <- stats::setNames(data.frame(names(table)[-(1:2)], t(table[-(1:2)])), c("Samples", table$sample))
-  path <- tempfile()
-  writeLines(con = path, c(
-    sprintf("SUBJECT_SAMPLE_FACTORS\t-\t%s\tGroup:%s", table$sample, table$group),
-    "MS_METABOLITE_DATA_START", readLines(written(flipped, sep = "\t")), "MS_METABOLITE_DATA_END"
-  ))
-  path
 }
 
 larger_study <- function(folder) {

@@ -93,3 +93,25 @@ test_that("a one-class study outside the split stays out of new splits and of fo
   sample_table(cohort) <- data.frame(sample = rownames(cohort), split = NA)
   expect_false(anyNA(sample_table(split_cohort(cohort))$split))
 })
+
+test_that("a misspelt level is pointed out, and one that new data merely lack is not", {
+  x <- matrix(1:4, dimnames = list(NULL, "a"))
+  expect_warning(as_cohort(x, c("N", "N", "P", "Q"), c("N", "P", "GC")), "GC.*misspelt.*Q")
+  expect_no_warning(as_cohort(x, rep("N", 4), c("N", "P")))
+  expect_output(print(as_cohort(x, c(0, 1, 1, 1))), '1 "0", 3 "1"')
+})
+
+test_that("a study with a class of its own is dealt out like any other", {
+  x <- matrix(1:30, dimnames = list(NULL, "a"))
+  cohort <- as_cohort(x, factor(rep(c("a", "b", "c"), each = 10)), samples = data.frame(
+    sample = 1:30, study = rep(c("old", "new"), c(20, 10)), split = rep(c("train", NA), c(20, 10))
+  ))
+  expect_false(anyNA(sample_table(split_cohort(cohort))$split))
+})
+
+test_that("a sparse matrix has the dense one's cells, also where an event lies off its panel", {
+  channel <- new_channel(1:3, c(3, 1, 2), c(2, NA, 1), c(1, 1, 2), list(new_panel(c("a", "b")), new_panel("b")))
+  cohort <- new_cohort(list(sample = 1:3), list(feature = c("a", "b", "c")), list(mutation = channel))
+  expect_equal(unname(feature_matrix(cohort)), rbind(c(0, 0, 2), c(NA, 0, NA), c(NA, 1, NA)))
+  expect_equal(as.matrix(feature_matrix(cohort, sparse = TRUE)), feature_matrix(cohort))
+})

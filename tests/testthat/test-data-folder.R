@@ -81,3 +81,12 @@ test_that("an empty folder fills with the same files as the reference folder", {
     )
   }
 })
+
+test_that("what is prepared from a file is kept until the file changes", {
+  file <- file.path(local_empty_data_folder(), "file.txt")
+  prepare <- function(value) prepared_once("test", list(list(path = "file.txt")), value)
+  writeLines("a", file)
+  expect_equal(c(prepare(1), prepare(2)), c(1, 1))
+  writeLines("ab", file)
+  expect_equal(prepare(3), 3)
+})

@@ -84,3 +84,8 @@ test_that("a last batch of one sample trains, and all-zero samples take no part"
   loss <- tidy(model, "history")$train_loss
   expect_lt(loss[20], loss[1])
 })
+
+test_that("row medians are those of median()", {
+  x <- with_own_seed(1, matrix(sample(c(NA, NA, NA, Inf, 1:4), 400, TRUE), 100))
+  expect_equal(row_medians(x), apply(x, 1, stats::median, na.rm = TRUE))
+})

@@ -113,3 +113,9 @@ test_that("a gene under two symbols is one input, in training and in new data", 
   expect_equal(predict(whole, renamed), predict(whole, cohort))
   expect_equal(predict(quick_fit(renamed, model, seeds = 1, epochs = 2)), predict(whole))
 })
+
+test_that("a gene is measured wherever one of its symbols is", {
+  cohort <- as_cohort(list(deletion = cbind(NEW = c(NA, NA, NA, 0), OLD = c(0, 1, NA, NA))))
+  merged <- with_one_symbol_a_gene(cohort, "NEW", list(alias = "OLD", approved = "NEW"))
+  expect_equal(unname(feature_matrix(merged)), cbind(c(0, 1, NA, 0)))
+})

@@ -95,7 +95,7 @@ test_that("a sample sheet is joined by id", {
   expect_identical(sample_table(cohort)$split, c("test", "train", NA))
   expect_identical(sample_table(cohort)$dose, c(2, 0.5, NA))
   expect_setequal(provenance(cohort)$id[provenance(cohort)$item == "sample"], c("new", "9"))
-  by_dose <- read_cohort(path, "dose", samples = sheet, levels = c(2, 1))
+  expect_warning(by_dose <- read_cohort(path, "dose", samples = sheet, levels = c(2, 1)), "No sample has")
   expect_identical(sample_table(by_dose)$outcome, factor(c(2, NA, NA), c(2, 1)))
   expect_true("outcome \"0.5\" is not one of the levels" %in% provenance(by_dose)$reason)
   expect_error(read_cohort(path, "y", samples = data.frame(sample = "z", y = 1)), "names none of the samples")
