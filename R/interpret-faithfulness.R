@@ -33,7 +33,7 @@ faithfulness <- function(fit, new_data = NULL, k = c(1, 2, 5, 10, 20, 50, 100), 
   check_both_classes(positive, fit, call)
   ranked <- order(-feature_scores(fit, explainer, importance, call))
   k <- sort(unique(as.integer(c(0, k[k <= length(ranked)]))))
-  curve <- function(order) masked_scores(fit, explainer$inputs, positive, lapply(k, utils::head, x = order), call)
+  curve <- function(order) masked_scores(masked_probabilities(fit, explainer, order, k, call), positive)
   orders <- with_own_seed(seed, lapply(seq_len(draws), function(i) sample.int(length(ranked))))
   random <- lapply(orders, curve)
   aurocs <- do.call(cbind, lapply(random, function(scores) scores[, "auroc"]))
@@ -61,16 +61,39 @@ feature_scores <- function(fit, explainer, importance, call) {
   own$importance[at]
 }
 
-# A row for each of `masks`, sets of features of which the first is empty. One network holds all the masked copies.
-masked_scores <- function(fit, inputs, positive, masks, call) {
-  copies <- lapply(masks, function(mask) {
-    c(inputs["samples"], lapply(inputs[c("sample", "feature", "channel", "value")], `[`, !inputs$feature %in% mask))
+# Samples by `k`: the probabilities with that many of the features `order` masked. `k` rises from 0.
+masked_probabilities <- function(fit, explainer, order, k, call) {
+  inputs <- explainer$inputs
+  features <- seq_len(max(inputs$feature, 0))
+  # The step from which each feature is masked. Terms never are.
+  step_of <- data.table::fcoalesce(findInterval(match(features, order) - 1, k) + 1L, length(k) + 1L)
+  # A sample is predicted again only at the steps that take something from it, and those are few if it is sparse.
+  changed <- matrix(FALSE, inputs$samples, length(k) + 1)
+  changed[inputs$sample + inputs$samples * (step_of[inputs$feature] - 1)] <- TRUE
+  steps <- seq_along(k)[-1]
+  copies <- lapply(steps, function(step) {
+    kept <- which(changed[inputs$sample, step] & step_of[inputs$feature] > step)
+    list(
+      samples = sum(changed[, step]), sample = cumsum(changed[, step])[inputs$sample[kept]],
+      feature = inputs$feature[kept], channel = inputs$channel[kept], value = inputs$value[kept]
+    )
   })
-  network <- core_network(fit$graph, stack_inputs(copies))
-  probability <- matrix(calibrated(network_probability(fit, network, call), fit), inputs$samples)
+  probability <- matrix(explainer$probability, inputs$samples, length(k))
+  if (any(changed[, steps])) {
+    network <- core_network(fit$graph, stack_inputs(copies))
+    probability[, steps][changed[, steps]] <- network_probability(fit, network, call)
+  }
+  for (step in steps) {
+    probability[!changed[, step], step] <- probability[!changed[, step], step - 1]
+  }
+  matrix(calibrated(probability, fit), inputs$samples)
+}
+
+# A row for each column of `probability`, of which the first is unmasked.
+masked_scores <- function(probability, positive) {
   known <- !is.na(positive)
   cbind(
-    auroc = apply(probability, 2, function(p) point_metrics(p[known], positive[known])[["auroc"]]),
+    auroc = by_column(probability, function(p) point_metrics(p[known], positive[known])[["auroc"]]),
     change = colMeans(abs(probability - probability[, 1]))
   )
 }

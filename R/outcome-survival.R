@@ -114,7 +114,7 @@ breslow_baseline <- function(outcome, log_hazard) {
 
 # A table for each sample. Nothing is known past the last follow-up.
 survival_curves <- function(baseline, log_hazard, eval_time, call) {
-  eval_time <- eval_time %||% baseline$time
+  eval_time <- eval_time %||% default_times(baseline$time)
   if (!is.numeric(eval_time) || length(eval_time) == 0 || !all(is.finite(eval_time) & eval_time >= 0)) {
     cli::cli_abort("{.arg eval_time} must be finite times from 0 up.", call = call)
   }
@@ -123,4 +123,9 @@ survival_curves <- function(baseline, log_hazard, eval_time, call) {
   lapply(log_hazard, function(value) {
     tibble::new_tibble(list(.eval_time = as.double(eval_time), .pred_survival = exp(-hazard * exp(value))))
   })
+}
+
+# With every time of an event, a cohort's curves would grow as the square of its size.
+default_times <- function(times, most = 1000) {
+  times[round(seq(1, length(times), length.out = min(length(times), most)))]
 }

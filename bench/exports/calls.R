@@ -54,7 +54,7 @@ workloads <- list(
       read_genomic(study_file(folder, "mutations"), study_file(folder, "cna"), study_file(folder, "clinical_sample")),
       find_overlap(cohort, cohort[1:20, ]), audit_cohort(cohort),
       survival = as_cohort(with_follow_up, c(time = "months", event = "died")), times = sample_table(survival)$outcome,
-      times[-1], model = fit(survival, tf_gatenet(pathways = reactome_prior()), seeds = 1:2, control = short),
+      times[-1], model = fit(survival, seeds = 1:2, control = short),
       assess(model), predict(model, type = "survival")
     ),
     lapply(c("print", "format", "as.character", "as.matrix", "as.data.frame"), rlang::call2, quote(times))

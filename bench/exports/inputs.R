@@ -24,8 +24,7 @@ own_inputs <- list(
   ),
   panels = alist(
     folder = sized(
-      system.file("extdata", "simulated_study", package = "tfgatenet"), data_path("cbioportal", "breast_msk_2018"),
-      larger_study
+      data_path("cbioportal", "gct_msk_2016"), data_path("cbioportal", "breast_msk_2018"), larger_study
     ),
     with_follow_up = with_follow_up_times(cohort)
   ),
@@ -100,5 +99,5 @@ larger_study <- function(folder) {
 }
 
 study_file <- function(folder, name) {
-  list.files(folder, paste0("^data_", name, "\\.txt"), full.names = TRUE)
+  list.files(folder, paste0("^data_", name, "(_extended)?\\.txt"), full.names = TRUE, ignore.case = TRUE)
 }

@@ -96,3 +96,9 @@ test_that("the gastric survival cohort is as published", {
   expect_equal(c(table(samples$split)), c(test = 60, train = 121))
   expect_equal(sum(as.matrix(samples$outcome)[, "event"]), 34)
 })
+
+test_that("curves have every time of an event, or else 1000 from the first to the last", {
+  times <- function(n) survival_curves(list(time = 1:n, hazard = 1:n / n, last = n), 0, NULL, NULL)[[1]]$.eval_time
+  expect_equal(times(1000), 1:1000)
+  expect_equal(c(length(unique(times(2500))), range(times(2500))), c(1000, 1, 2500))
+})
