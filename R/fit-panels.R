@@ -32,7 +32,7 @@ training_coverage <- function(cohort, name, rows) {
   # Bound studies may each bring a panel of one id, and one of them its definition.
   versions <- split(channel$panels[used], factor(keys, unique(keys)))
   known <- lapply(versions, known_coverage, features)
-  known <- matrix(as.logical(unlist(known)), length(features))
+  known <- matrix(as.logical(unlist(known, use.names = FALSE)), length(features))
   covered <- is.na(known) | known
   if (ncol(known) < 2 || !anyNA(known)) {
     return(covered)
