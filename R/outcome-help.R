@@ -23,7 +23,8 @@
 #' partial likelihood. `.pred_linear_pred` is the log hazard relative to the mean of the samples that were learned from.
 #' **Higher means an earlier event**, as in `survival::coxph()`; tidymodels reverses that sign by default.
 #' `type = "survival"` gives for each sample a table of `.eval_time` and `.pred_survival`, from Breslow's baseline
-#' hazard on those samples. It is `NA` after their last follow-up. `c_index` is Harrell's.
+#' hazard on those samples, by default at the times of their events, or at 1000 of those if there are more. It is `NA`
+#' after their last follow-up. `c_index` is Harrell's.
 #'
 #' @section For two classes only:
 #' [calibrate_model()], [permutation_test()], [rewiring_test()], [gate_values()], [attribution_flow()],

@@ -6,10 +6,6 @@ source("bench/common.R")
 source("bench/exports/inputs.R")
 source("bench/exports/calls.R")
 use_one_thread()
-# Loading these takes seconds, which are no part of any call.
-for (package in c("ggplot2", "glmnet", "MultiAssayExperiment")) {
-  suppressMessages(loadNamespace(package))
-}
 
 arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1]
@@ -17,7 +13,7 @@ sizes <- if (length(arguments) > 1) arguments[-1] else c("small", "real", "large
 methods <- getNamespaceInfo("tfgatenet", "S3methods")
 methods <- methods[methods[, 1] != "build_network", , drop = FALSE]
 reached <- character()
-shown_from <- 0.5
+shown_from <- 1
 
 quietly <- function(code) {
   utils::capture.output(value <- suppressWarnings(suppressMessages(code)))
@@ -29,19 +25,23 @@ forget_priors <- function() {
   rm(list = ls(prepared), envir = prepared)
 }
 
-# The least of up to three runs, fewer for a slow call. A plot is also drawn.
+# A plot is also drawn. A call of about a second may have met a full garbage collection, so it gets a second try.
 measure <- function(call, inputs, cold) {
-  times <- numeric()
-  while (length(times) < 3 && sum(times) < 0.15) {
+  run <- function() {
     if (cold) {
       forget_priors()
     }
-    times <- c(times, quietly(cpu_seconds({
+    seconds <- quietly(cpu_seconds({
       value <- eval(call, inputs)
       if (inherits(value, "ggplot")) print(value)
-    })))
+    }))
+    list(value = value, seconds = seconds)
   }
-  list(value = value, seconds = min(times))
+  result <- run()
+  if (result$seconds > 0.3 && result$seconds < 1.5) {
+    result$seconds <- min(result$seconds, run()$seconds)
+  }
+  result
 }
 
 note_reached <- function(call, inputs) {

@@ -68,6 +68,9 @@ Folds are stratified by outcome, and keep each patient's samples together. They 
 the cohort's own split; to keep a test split unseen, subset the cohort or use \code{external = "test"}. Each fit takes its
 validation samples from its own training folds, and learns its preprocessing and choice of features there.
 }
+\details{
+A study that \code{\link[=split_cohort]{split_cohort()}} would leave out takes no part, except with \code{folds = "study"}.
+}
 \section{Clusters and checkpoints}{
 
 Graphs and inputs are prepared in the calling process, so workers need tfgatenet and no data folder. Results are the

@@ -31,7 +31,8 @@ Ties follow Efron's rule. Risk sets are those within a batch, so a \code{batch_s
 partial likelihood. \code{.pred_linear_pred} is the log hazard relative to the mean of the samples that were learned from.
 \strong{Higher means an earlier event}, as in \code{survival::coxph()}; tidymodels reverses that sign by default.
 \code{type = "survival"} gives for each sample a table of \code{.eval_time} and \code{.pred_survival}, from Breslow's baseline
-hazard on those samples. It is \code{NA} after their last follow-up. \code{c_index} is Harrell's.
+hazard on those samples, by default at the times of their events, or at 1000 of those if there are more. It is \code{NA}
+after their last follow-up. \code{c_index} is Harrell's.
 }
 
 \section{For two classes only}{

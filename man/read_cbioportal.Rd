@@ -27,7 +27,8 @@ or \code{metastatic}.}
 as P-NET did. \code{"portal"} drops \code{Silent}, \code{Intron}, \code{IGR}, both UTRs and both flanks except TERT's promoter.}
 
 \item{exome}{Whether all genes were sequenced in the samples that have no gene panel, so that a gene with no record
-is unaltered. By default, if their mutations name more than 2000 genes, which no panel has.}
+is unaltered. By default, if their mutations name more than 2000 genes, which no panel has. Beside genome-wide
+copy number, a panel with no definition counts towards a model's coverage only with the genes that the MAF names.}
 
 \item{panels}{Paths of panel definitions that the study lacks: files with a \code{stable_id} and a \code{gene_list} line.}
 

@@ -47,8 +47,9 @@ column, unless it is clinical or holds fractions, or else the row numbers. They 
 \item \code{patient}, \code{patient_id}, \code{subject} or \code{subject_id} keeps a patient's samples in one part of a split. \code{study} and
 \code{split} fill those columns of the \code{\link[=sample_table]{sample_table()}}.
 \item \strong{Features} are the other columns in which most cells that are not null are numbers. Columns such as \code{age}, \code{sex},
-\code{bmi}, \code{stage}, \code{batch}, \code{group}, \code{run_order}, \code{os_months} and \code{status} are always clinical. Name any other
-clinical number in \code{clinical}, or a model will take it for a metabolite.
+\code{bmi}, \code{stage}, \code{batch}, \code{group}, \code{run_order}, \code{os_months} and \code{status} are always clinical. So are dates
+that a spreadsheet saved as numbers, such as 45292, if most features have fractions. Name any other clinical number
+in \code{clinical}, or a model will take it for a metabolite.
 \item \strong{Null} cells are \code{NA}: empty, \code{-}, \code{NA}, \code{N/A}, \code{NaN}, \code{null}, \code{ND}, \code{NF}, \verb{<LOD}, \verb{<LOQ} and the like. So is
 other text, with a warning. Zeros stay zeros.
 \item A row of units under the header, and totals and notes under the table, are dropped.

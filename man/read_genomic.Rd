@@ -35,7 +35,8 @@ samples are those of the assays, and have no outcome.}
 as P-NET did. \code{"portal"} drops \code{Silent}, \code{Intron}, \code{IGR}, both UTRs and both flanks except TERT's promoter.}
 
 \item{exome}{Whether all genes were sequenced, so that a gene with no record is unaltered. By default, if the MAF
-names more than 2000 genes, which no panel has. Give \code{TRUE} for a few exomes.}
+names more than 2000 genes, which no panel has. Give \code{TRUE} for a few exomes, and \code{FALSE} for a few panel samples
+with genome-wide copy number.}
 
 \item{encoding}{The files' encoding, as \code{\link[=iconv]{iconv()}} names it.}
 }

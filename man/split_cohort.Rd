@@ -24,6 +24,11 @@ The cohort, with the \code{split} column of its \code{\link[=sample_table]{sampl
 The split is stratified by outcome, and all samples of a patient go to one part. Samples with no outcome get no
 part. The result depends on \code{seed} and the ids, not on the order of the rows.
 }
+\details{
+A study that has only one class and no part in the cohort's present split stays out, as cohort 3 of
+\code{study_cohort("gastric")} does: a model could score on it by recognising the study. To deal it out too, first set the
+\code{split} column to \code{NA}.
+}
 \examples{
 split_cohort(example_cohort(), prop = c(0.6, 0.2, 0.2), seed = 7)
 }

@@ -35,8 +35,8 @@ has been tested on the real clinical tables with made-up mutations and copy numb
 
 \code{"gastric"} is the plasma metabolomics of Chen, Wang, Zhao et al. (2024): 702 samples, 313 \code{control} and 389
 \code{cancer}, on 147 metabolites. Cohort 1 is split as the authors did, into 284 for training and 142 for validation, and
-cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so \code{fit()} leaves it out;
-drop it yourself before \code{\link[=split_cohort]{split_cohort()}} or \code{\link[=cross_validate]{cross_validate()}}, which deal out every labelled sample.
+cohort 2 (95) is the test set. Cohort 3 (181) is all cancer and has no part in the split, so \code{fit()},
+\code{\link[=split_cohort]{split_cohort()}} and \code{\link[=cross_validate]{cross_validate()}} leave it out.
 Batch is confounded with the outcome: 8 of cohort 1's 19 runs (\code{run}, grouped in \code{batch}) hold only controls.
 
 \code{"gastric_survival"} is that study's cohort 3 with overall survival: 181 patients, 34 deaths and their \code{stage}. The

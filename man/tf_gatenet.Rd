@@ -75,7 +75,8 @@ burden of each channel. Mutation counts are capped at 1.
 weights, from the epoch with the lowest loss on that fifth, and scales its logit to fit that fifth. Five
 consecutive seeds cover every sample.
 \item Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
-\item It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases.
+\item It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases. A gene that a
+cohort has under several symbols, such as \code{MLL3} and \code{KMT2C}, is one input.
 }
 }
 

@@ -7,15 +7,15 @@ with_methods <- function(calls, generics = c("print", "tidy", "autoplot")) {
 
 cohort_calls <- alist(
   print(cohort), tidy(cohort), dim(cohort), dimnames(cohort), sample_table(cohort), feature_table(cohort),
-  provenance(cohort), `sample_table<-`(cohort, samples), feature_matrix(cohort, names(cohort$channels)[1]),
+  provenance(cohort), `sample_table<-`(cohort, samples), feature_matrix(cohort, channels[1]),
   half = cohort[c(TRUE, FALSE)[seq_len(nrow(cohort)) %% 2 + 1], ], bind_cohorts(cohort, half), split_cohort(cohort),
-  as_cohort(cohort), as_cohort(matrices), feature_matrix(cohort, rev(names(cohort$channels))[1], sparse = TRUE)
+  as_cohort(cohort), as_cohort(matrices), feature_matrix(cohort, rev(channels)[1], sparse = TRUE)
 )
 
 fit_calls <- c(
   with_methods(alist(audit = audit_cohort(cohort), model = fit(cohort, seeds = 1:2, control = short))),
   alist(glance(model), predict(model), augment(model), scores = assess(model), autoplot(scores)),
-  alist(write_report(model, tempfile(fileext = ".html"))),
+  alist(write_report(model, tempfile())),
   with_methods(alist(overview = summary(model)), c("print", "tidy")),
   with_methods(alist(calibrated = calibrate_model(model)))
 )
@@ -51,7 +51,7 @@ workloads <- list(
   panels = c(
     alist(
       cohort = read_cbioportal(folder), print(cohort),
-      read_genomic(study_file(folder, "mutations"), study_file(folder, "cna"), study_file(folder, "clinical_sample")),
+      read_genomic(maf, calls, sheet),
       find_overlap(cohort, cohort[1:20, ]), audit_cohort(cohort),
       survival = as_cohort(with_follow_up, c(time = "months", event = "died")), times = sample_table(survival)$outcome,
       times[-1], model = fit(survival, seeds = 1:2, control = short),
@@ -67,7 +67,7 @@ workloads <- list(
   ),
   priors = c(
     with_methods(generics = c("print", "tidy", "rewire_prior"), alist(
-      pathways = hierarchy_prior(members[members$kind == "member", 2:1], members[members$kind == "child", 2:1]),
+      pathways = hierarchy_prior(edges$member, edges$child),
       regulators = tf_prior(targets[1:2]), proteins = protein_prior(partners[1:2])
     ))
   ),

@@ -10,12 +10,17 @@ new_inputs <- function(label, size) {
   inputs$sized <- function(small, real, enlarge = identity) {
     switch(size, small = small, real = real, large = enlarge(real))
   }
-  if (label %in% c("metabolomic", "wide")) {
-    list(chemical_prior(), reactome_prior(features = "metabolites"))
-  }
+  suppressMessages(eval(warm_ups[[label]]))
   define(inputs, c(derived_inputs, own_inputs[[label]]))
   inputs
 }
+
+# What is loaded once a session is no part of any call.
+warm_ups <- alist(
+  genomic = list(loadNamespace("Matrix"), reactome_prior()),
+  metabolomic = list(lapply(c("glmnet", "MultiAssayExperiment"), loadNamespace), chemical_prior()),
+  wide = chemical_prior()
+)
 
 own_inputs <- list(
   genomic = alist(
@@ -26,7 +31,8 @@ own_inputs <- list(
     folder = sized(
       data_path("cbioportal", "gct_msk_2016"), data_path("cbioportal", "breast_msk_2018"), larger_study
     ),
-    with_follow_up = with_follow_up_times(cohort)
+    maf = study_file(folder, "mutations"), calls = study_file(folder, "cna"),
+    sheet = study_file(folder, "clinical_sample"), with_follow_up = with_follow_up_times(cohort)
   ),
   metabolomic = alist(
     cohort = sized(
@@ -42,14 +48,15 @@ own_inputs <- list(
   ),
   priors = alist(
     members = sized(tidy(example_cohort()$priors$pathways), tidy(reactome_prior()), more_edges),
+    edges = split(members[2:1], members$kind),
     targets = sized(tidy(example_cohort()$priors$regulators), tidy(tf_prior()), more_edges),
     partners = sized(targets, tidy(protein_prior()), more_edges)
   )
 )
 
 derived_inputs <- alist(
-  samples = sample_table(cohort),
-  matrices = sapply(names(cohort$channels)[1], feature_matrix, cohort = cohort, sparse = TRUE, simplify = FALSE)
+  samples = sample_table(cohort), channels = names(cohort$channels),
+  matrices = sapply(channels[1], feature_matrix, cohort = cohort, sparse = TRUE, simplify = FALSE)
 )
 
 more_samples <- function(cohort) {
