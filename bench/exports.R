@@ -52,7 +52,7 @@ note_reached <- function(call, inputs) {
 
 # `calls` that have a name are inputs of later ones, and are made when first needed if `pattern` passes them over.
 time_calls <- function(calls, inputs, label) {
-  define(inputs, calls[nzchar(names(calls))])
+  define(inputs, calls[nzchar(names(calls))]) # nolint: object_usage_linter.
   rows <- paste0(label, ": ", vapply(calls, deparse1, ""))
   vapply(seq_along(calls), function(k) {
     if (!grepl(pattern, rows[k])) {
