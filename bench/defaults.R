@@ -1,8 +1,7 @@
 # The default presets beside the papers' and the strongest baselines. XGBoost takes part where it is installed.
 source("bench/common.R")
-data_file <- function(...) file.path(Sys.getenv("TFGATENET_DATA"), ...)
 workbench <- function(file, ...) {
-  cohort <- suppressWarnings(read_workbench(data_file("workbench", "datatable", file), levels = c(...)))
+  cohort <- suppressWarnings(read_workbench(data_path("workbench", "datatable", file), levels = c(...)))
   annotate_metabolites(cohort, quiet = TRUE)
 }
 
@@ -35,8 +34,8 @@ prostate <- study_cohort("prostate")
 gastric <- annotate_metabolites(study_cohort("gastric"), quiet = TRUE)
 cohorts <- list(
   prostate = prostate,
-  breast_msk_2018 = read_cbioportal(data_file("cbioportal", "breast_msk_2018")),
-  prad_mskcc_2017 = read_cbioportal(data_file("cbioportal", "prad_mskcc_2017.tar.gz")),
+  breast_msk_2018 = read_cbioportal(data_path("cbioportal", "breast_msk_2018")),
+  prad_mskcc_2017 = read_cbioportal(data_path("cbioportal", "prad_mskcc_2017.tar.gz")),
   gastric = gastric,
   "ST001412, neuropathy" = workbench("ST001412_AN002362.csv.gz", "Obese non neuropathy", "Obese neuropathy"),
   "ST000899, Crohn" = workbench("ST000899_AN001464.csv.gz", "Control", "Crohn disease"),
@@ -68,7 +67,3 @@ suppressMessages({
   report("Independent external samples", assess(model, study_cohort("prostate_external")))
   report("Gastric cohort 2", assess(fit(gastric)))
 })
-cat(sprintf(
-  "Default fit: %.1f s. The paper preset's ten seeds: %.1f s\n",
-  seconds(fit(prostate)), seconds(fit(prostate, tf_gatenet("paper"), seeds = 1:10))
-))
