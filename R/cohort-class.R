@@ -21,6 +21,7 @@ new_cohort <- function(samples, features, channels, provenance = new_provenance(
     ),
     class = "tfgatenet_cohort"
   )
+  cohort$features$feature <- declared_text(cohort$features$feature)
   check_ids(cohort$samples$sample, "sample", call)
   check_ids(cohort$features$feature, "feature", call)
   for (name in names(channels)) {
@@ -31,6 +32,7 @@ new_cohort <- function(samples, features, channels, provenance = new_provenance(
 
 complete_samples <- function(samples, call) {
   samples <- tibble::as_tibble(samples)
+  samples[] <- lapply(samples, declared_text)
   or_missing <- function(name) as.character(samples[[name]] %||% rep(NA, nrow(samples)))
   samples$sample <- as.character(samples[["sample"]])
   patient <- or_missing("patient")

@@ -29,6 +29,7 @@ as_outcome <- function(values, levels = NULL, call = caller_env()) {
   if (is.numeric(values) && any(is.nan(values) | is.infinite(values))) {
     cli::cli_abort("The outcome holds NaN or Inf. Use `NA` for a sample with no outcome.", call = call)
   }
+  values <- declared_text(values)
   labels <- trim_label(as.character(values))
   labels[is_missing_label(labels)] <- NA
   if (is.null(levels)) {
@@ -37,7 +38,7 @@ as_outcome <- function(values, levels = NULL, call = caller_env()) {
     }
     levels <- if (is.factor(values)) distinct_labels(levels(values)) else default_levels(labels, call)
   } else {
-    levels <- as.character(levels)
+    levels <- declared_text(as.character(levels))
     check_levels(levels, labels, call)
   }
   factor(levels[match(label_key(labels), label_key(levels))], levels)

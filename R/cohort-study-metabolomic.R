@@ -21,7 +21,8 @@ gastric_cohort <- function(call = caller_env()) {
     run = c(sheets$discovery$Batch, external[[1]])[at],
     stage = sheets$stages$stage[match(ids, sheets$stages$sample_id)]
   )
-  new_cohort(samples, list(feature = metabolites), list(abundance = matrix_channel(abundance)), call = call)
+  channels <- list(abundance = matrix_channel(abundance))
+  new_cohort(samples, list(feature = metabolites), channels, gastric_provenance(sheets), call = call)
 }
 
 gastric_survival_cohort <- function(call = caller_env()) {
@@ -37,7 +38,13 @@ gastric_survival_cohort <- function(call = caller_env()) {
     split = ifelse(ids %in% sheets$prognosis_test$Sample, "test", "train"),
     stage = sheets$stages$stage[match(ids, sheets$stages$sample_id)]
   )
-  new_cohort(samples, list(feature = metabolites), list(abundance = matrix_channel(abundance)), call = call)
+  channels <- list(abundance = matrix_channel(abundance))
+  new_cohort(samples, list(feature = metabolites), channels, gastric_provenance(sheets), call = call)
+}
+
+gastric_provenance <- function(sheets) {
+  paths <- vapply(gastric_resources()[names(sheets)], `[[`, "", "path")
+  file_provenance(file.path(data_folder(), paths), paths)
 }
 
 gastric_sheets <- function(names, call) {

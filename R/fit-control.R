@@ -43,6 +43,13 @@ fit_control <- function(epochs = NULL, patience = NULL, threads = NULL, engine =
   )
 }
 
+#' @export
+print.tfgatenet_control <- function(x, ...) {
+  given <- Filter(Negate(is.null), unclass(x))
+  cat("<tfgatenet control> ", toString(paste(names(given), "=", given)), "\n", sep = "")
+  invisible(x)
+}
+
 tunable_settings <- c("epochs", "patience", "learning_rate", "batch_size")
 
 # A model's training settings, with those that the user gave in their place.

@@ -17,7 +17,7 @@
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
 #' @param type For classes `"prob"` or `"class"`; for a continuous outcome `"numeric"`; for survival `"linear_pred"`
 #'   or `"survival"`. By default the first. [outcomes] describes the columns.
-#' @param eval_time The times of the survival curves. By default those of the events in training.
+#' @param eval_time The times of the survival curves. By default those of the events in training, at most 1000.
 #' @param min_coverage The least coverage at which a sample is predicted.
 #' @param check_burden Refuse new data whose alteration burden is unlike any class's in training? See the section.
 #' @param ... Must be empty.

@@ -64,7 +64,7 @@ as_edges <- function(x, columns, arg = rlang::caller_arg(x), call = caller_env()
   if (!is.data.frame(x) || !(by_name || (ncol(x) == 2 && !any(rev(columns) == names(x))))) {
     cli::cli_abort("{.arg {arg}} must be a data frame with the columns {.field {columns}}.", call = call)
   }
-  edges <- lapply(as.list(x)[if (by_name) columns else 1:2], function(ids) trimws(as.character(ids)))
+  edges <- lapply(as.list(x)[if (by_name) columns else 1:2], function(ids) trimws(declared_text(as.character(ids))))
   blank <- which(edges[[1]] %in% c(NA, "") | edges[[2]] %in% c(NA, ""))
   if (length(blank) > 0) {
     cli::cli_abort("{.arg {arg}} has a missing name in row {blank[1]}.", call = call)

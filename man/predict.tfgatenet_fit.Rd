@@ -29,7 +29,7 @@ or \code{"survival"}. By default the first. \link{outcomes} describes the column
 
 \item{check_burden}{Refuse new data whose alteration burden is unlike any class's in training? See the section.}
 
-\item{eval_time}{The times of the survival curves. By default those of the events in training.}
+\item{eval_time}{The times of the survival curves. By default those of the events in training, at most 1000.}
 
 \item{...}{Must be empty.}
 }

@@ -75,8 +75,8 @@ workloads <- list(
     alist(
       study_cohort("prostate"), study_cohort("prostate_external"), study_cohort("gastric"), example_cohort(),
       reactome_prior(), reactome_prior(features = "metabolites"), chemical_prior(), tf_prior(), protein_prior(),
-      dual_binn(), pnet(), bkgnet(), pideel(), dense_net(), fit_control(), engines()
+      dual_binn(), pnet(), bkgnet(), pideel(), dense_net(), engines()
     ),
-    with_methods(alist(network = tf_gatenet(), forest = baseline_model("forest")), "print")
+    with_methods(alist(control = fit_control(), network = tf_gatenet(), forest = baseline_model("forest")), "print")
   )
 )

@@ -140,3 +140,27 @@ test_that("an interrupt ends training and its threads, and R goes on", {
   process$wait(60000)
   expect_equal(process$get_result(), c(interrupted = TRUE, ended = TRUE))
 })
+
+test_that("names of no declared encoding, as read.csv() gives them, can be fitted", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  undeclared <- function(names) `Encoding<-`(paste0("\u03b2", names), "unknown")
+  simulated <- simulate_cohort("metabolomic", samples = 100)
+  x <- feature_matrix(simulated)
+  dimnames(x) <- lapply(dimnames(x), undeclared)
+  prior <- hierarchy_prior(split(colnames(x), undeclared(1:12)), hgnc = FALSE)
+  model <- quick_fit(as_cohort(x, simulated$samples$outcome), dual_binn(pathways = prior, classes = prior))
+  expect_identical(predict(model, x)$sample, rownames(x))
+})
+
+test_that("a fit with such labels, made in the C locale, opens in another", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  simulated <- simulate_cohort(samples = 100)
+  labels <- `Encoding<-`(c("b\u00e9nin", "malin"), "unknown")[as.integer(simulated$samples$outcome)]
+  file <- withr::local_tempfile()
+  withr::with_locale(c(LC_CTYPE = "C"), saveRDS(quick_fit(as_cohort(simulated, factor(labels))), file))
+  expect_setequal(levels(predict(readRDS(file), type = "class")$.pred_class), c("b\u00e9nin", "malin"))
+})
+
+test_that("a control prints the settings that were given", {
+  expect_output(print(fit_control(epochs = 3)), "epochs = 3, engine = auto$")
+})

@@ -181,3 +181,7 @@ test_that("a report on public data credits them and its priors", {
   portal <- suppressMessages(read_cbioportal(file.path(data_folder(), "cbioportal", "gct_msk_2016")))
   expect_says(data_credit(portal, cite), "ODbL")
 })
+
+test_that("a report credits the gastric study", {
+  expect_says(data_credit(real_cohort("gastric"), new_citer()), "Chen et al. 2024")
+})
