@@ -5,6 +5,18 @@ resampled_metrics <- function(probabilities, labels, patients, threshold, resamp
     .Call(`_tfgatenet_resampled_metrics`, probabilities, labels, patients, threshold, resamples, seed)
 }
 
+instruction_sets <- function() {
+    .Call(`_tfgatenet_instruction_sets`)
+}
+
+take_offer <- function(entry) {
+    .Call(`_tfgatenet_take_offer`, entry)
+}
+
+self_check <- function(name) {
+    .Call(`_tfgatenet_self_check`, name)
+}
+
 summarise_channel <- function(channel, group, groups, features) {
     .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
 }
@@ -17,16 +29,24 @@ count_numbers <- function(x) {
     .Call(`_tfgatenet_count_numbers`, x)
 }
 
+first_invalid <- function(values, least) {
+    .Call(`_tfgatenet_first_invalid`, values, least)
+}
+
 nonzero_cells <- function(x, rows, columns) {
     .Call(`_tfgatenet_nonzero_cells`, x, rows, columns)
 }
 
-columns_as_rows <- function(x, columns) {
-    .Call(`_tfgatenet_columns_as_rows`, x, columns)
+renumber_cells <- function(channel, rows, columns) {
+    .Call(`_tfgatenet_renumber_cells`, channel, rows, columns)
 }
 
-instruction_sets <- function() {
-    .Call(`_tfgatenet_instruction_sets`)
+row_medians <- function(x) {
+    .Call(`_tfgatenet_row_medians`, x)
+}
+
+columns_as_rows <- function(x, columns) {
+    .Call(`_tfgatenet_columns_as_rows`, x, columns)
 }
 
 scan_lines <- function(file, n) {
@@ -45,8 +65,8 @@ scan_numbers <- function(cells) {
     .Call(`_tfgatenet_scan_numbers`, cells)
 }
 
-count_shapes <- function(shapes) {
-    .Call(`_tfgatenet_count_shapes`, shapes)
+find_shapes <- function(shapes) {
+    .Call(`_tfgatenet_find_shapes`, shapes)
 }
 
 swap_edges <- function(from, to, undirected, seed) {

@@ -29,9 +29,14 @@
 #' @inheritParams as_cohort
 #' @return `as_summarized_experiment()` gives an assay a channel, features by samples, with the sample and feature
 #'   tables as `colData` and `rowData`. Panels, priors and provenance travel in its `metadata`.
-#' @examplesIf rlang::is_installed("SummarizedExperiment")
-#' experiment <- as_summarized_experiment(example_cohort())
-#' as_cohort(experiment[, 1:50])
+#' @examples
+#' \donttest{
+#' # Loading SummarizedExperiment takes a few seconds.
+#' if (rlang::is_installed("SummarizedExperiment")) {
+#'   experiment <- as_summarized_experiment(example_cohort())
+#'   as_cohort(experiment[, 1:50])
+#' }
+#' }
 #' @export
 as_summarized_experiment <- function(cohort, sparse = FALSE) {
   check_cohort(cohort)
@@ -165,7 +170,7 @@ restore_cohort <- function(cohort, kept, call) {
 # The channel under the panels of `assay`, unless a cell that they leave out has since been set to 0.
 with_panels <- function(channel, assay, features) {
   covered <- panel_coverage(assay, features)
-  off_panel <- !covered[cbind(channel$feature, assay$panel[channel$sample])]
+  off_panel <- !is_on_panel(replace(channel, "panel", assay["panel"]), covered)
   if (sum(off_panel) < sum(colSums(!covered)[assay$panel])) {
     return(channel)
   }

@@ -3,6 +3,10 @@
 #' The split is stratified by outcome, and all samples of a patient go to one part. Samples with no outcome get no
 #' part. The result depends on `seed` and the ids, not on the order of the rows.
 #'
+#' A study that has only one class and no part in the cohort's present split stays out, as cohort 3 of
+#' `study_cohort("gastric")` does: a model could score on it by recognising the study. To deal it out too, first set the
+#' `split` column to `NA`.
+#'
 #' @param cohort A cohort with an outcome.
 #' @param prop The shares of training, validation and test samples, which sum to 1. The test share may be 0.
 #' @param seed A whole number. R's own random state is left alone.
@@ -19,9 +23,26 @@ split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 
   if (!any(labelled)) {
     cli::cli_abort("The cohort has no outcome to split by. Give it one with {.fn as_cohort}.")
   }
+  labelled <- labelled & !is_set_aside(samples)
   parts <- assign_groups(samples$patient[labelled], outcome_strata(samples$outcome[labelled]), prop, seed)
   cohort$samples$split <- replace(rep(NA_character_, nrow(samples)), labelled, split_parts[parts])
   cohort
+}
+
+# The samples of the studies that a split leaves out whole, if they are all of one class. It says which they are.
+is_set_aside <- function(samples) {
+  placed <- !is.na(samples$split)
+  outside <- any(placed) & !is.na(samples$outcome) & !samples$study %in% c(NA, samples$study[placed])
+  classes <- function(rows) if (is.factor(samples$outcome)) nlevels(droplevels(samples$outcome[rows])) else 0
+  # A study that brings a class of its own cannot be spared.
+  aside <- outside & classes(outside) == 1 & classes(placed) == classes(placed | outside)
+  if (any(aside)) {
+    cli::cli_inform(c(i = paste(
+      "Left out {sum(aside)} sample{?s} of {.val {unique(samples$study[aside])}}: one class only, and no part in the",
+      "cohort's split. See {.fn split_cohort}."
+    )))
+  }
+  aside
 }
 
 as_shares <- function(prop, call = caller_env()) {
@@ -42,7 +63,8 @@ as_shares <- function(prop, call = caller_env()) {
 # is furthest below its share of the group's strata.
 assign_groups <- function(group, stratum, shares, seed) {
   group <- factor(group, sort(unique(group), method = "radix"))
-  counts <- unclass(table(stratum, group))
+  cell <- as.integer(stratum) + nlevels(stratum) * (as.integer(group) - 1L)
+  counts <- matrix(tabulate(cell, nlevels(stratum) * nlevels(group)), nlevels(stratum))
   shuffled <- with_own_seed(seed, sample.int(nlevels(group)))
   # A group that could overfill a small part goes first, while the others can still even things out.
   bulky <- colSums(counts / rowSums(counts))[shuffled] > min(shares[shares > 0]) / 4

@@ -18,8 +18,8 @@ missing_in_blocks <- function(cohort, rows, min_samples = max(5, 0.01 * length(r
   blank <- blank[order(as.integer(channel$feature[blank]))]
   gaps <- group_by_code(as.integer(channel$feature[blank]), as.integer(channel$sample[blank]), nrow(cohort))[rows]
   gaps <- gaps[lengths(gaps) > 0 & lengths(gaps) < ncol(cohort)]
-  pattern <- vapply(gaps, paste, "", collapse = " ")
-  common <- tabulate(match(pattern, pattern), length(gaps)) >= min_samples
+  pattern <- set_codes(gaps)
+  common <- tabulate(pattern)[pattern] >= min_samples
   seq_len(ncol(cohort)) %in% unlist(gaps[common]) & tabulate(as.integer(unlist(gaps)), ncol(cohort)) < length(rows)
 }
 
@@ -32,7 +32,7 @@ training_coverage <- function(cohort, name, rows) {
   # Bound studies may each bring a panel of one id, and one of them its definition.
   versions <- split(channel$panels[used], factor(keys, unique(keys)))
   known <- lapply(versions, known_coverage, features)
-  known <- matrix(as.logical(unlist(known)), length(features))
+  known <- matrix(as.logical(unlist(known, use.names = FALSE)), length(features))
   covered <- is.na(known) | known
   if (ncol(known) < 2 || !anyNA(known)) {
     return(covered)

@@ -17,7 +17,7 @@
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
 #' @param type For classes `"prob"` or `"class"`; for a continuous outcome `"numeric"`; for survival `"linear_pred"`
 #'   or `"survival"`. By default the first. [outcomes] describes the columns.
-#' @param eval_time The times of the survival curves. By default those of the events in training.
+#' @param eval_time The times of the survival curves. By default those of the events in training, at most 1000.
 #' @param min_coverage The least coverage at which a sample is predicted.
 #' @param check_burden Refuse new data whose alteration burden is unlike any class's in training? See the section.
 #' @param ... Must be empty.
@@ -117,12 +117,7 @@ query_probabilities <- function(fit, query, threads, call) {
   probabilities <- if (is_baseline(fit)) {
     baseline_probabilities(fit, query$inputs)
   } else {
-    network <- core_network(fit$graph, query$inputs)
-    # A few seeds at a time, because unpacked weights are large.
-    rounds <- split(fit$weights, (seq_along(fit$weights) - 1) %/% threads)
-    do.call(cbind, lapply(rounds, function(weights) {
-      network$predict(lapply(weights, lapply, unpack_weights), instruction_sets()[1], threads)
-    }))
+    predict_by_seed(core_network(fit$graph, query$inputs), fit$weights, threads)
   }
   if (anyNA(probabilities)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
@@ -143,55 +138,7 @@ log_odds <- function(probability) {
   stats::qlogis(pmin(pmax(probability, 1e-12), 1 - 1e-12))
 }
 
-# Reports the coverage, and returns which samples have too little.
-check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
-  refused <- coverage < min_coverage | coverage == 0
-  if (all(refused) || mean(refused[!is_blank_sample(cohort)]) > 0.5) {
-    absent <- setdiff(fit$inputs$channels, names(cohort$channels))
-    unmatched <- setdiff(fit$inputs$features, colnames(cohort))
-    cli::cli_abort(c(
-      "The new data cover only {percent(stats::median(coverage))} of the model's inputs, too little to predict from.",
-      x = if (length(absent) > 0) "They have no {.field {absent}}.",
-      x = if (length(unmatched) > 0) {
-        "{length(unmatched)} of the model's features are not in them, such as {.val {first_few(unmatched, 3)}}."
-      },
-      i = "The least coverage is {percent(min_coverage)}. Fit a model on the features that both cohorts have."
-    ), call = call)
-  }
-  if (any(refused)) {
-    cli::cli_warn(c(
-      "{sum(refused)} sample{?s} cover{?s/} under {percent(min_coverage)} of the model's inputs and get{?s/} `NA`.",
-      i = "Among them: {.val {first_few(rownames(cohort)[refused])}}."
-    ))
-  }
-  if (any(coverage[!refused] < 1)) {
-    cli::cli_inform(c(i = "The data cover {percent(mean(coverage[!refused]))} of the model's inputs."))
-  }
-  refused
-}
-
 # Rounded down, so that nearly all is never 100%.
 percent <- function(x) {
   paste0(floor(1000 * x) / 10, "%")
-}
-
-check_scale <- function(off_scale, refused, fit, cohort, call) {
-  off_scale <- off_scale & !refused
-  if (sum(off_scale) > sum(!refused) / 2) {
-    trained <- if (fit$inputs$log) exp(fit$inputs$centre) else fit$inputs$centre
-    given <- aligned_abundance(cohort[off_scale, ], fit$inputs$features)
-    typical <- signif(c(stats::median(trained), stats::median(given, na.rm = TRUE)), 3)
-    cli::cli_abort(c(
-      "The new data are on another scale than the training data.",
-      x = sprintf("A typical value was %g in training, and is %g here.", typical[1], typical[2]),
-      i = "Normalise and transform them as the training data were before {.fn fit}."
-    ), call = call)
-  }
-  if (any(off_scale)) {
-    cli::cli_warn(c(
-      "{sum(off_scale)} sample{?s} {?is/are} on another scale than the training data and get{?s/} `NA`.",
-      i = "Among them: {.val {first_few(rownames(cohort)[off_scale])}}."
-    ))
-  }
-  off_scale
 }

@@ -23,7 +23,8 @@
 #' partial likelihood. `.pred_linear_pred` is the log hazard relative to the mean of the samples that were learned from.
 #' **Higher means an earlier event**, as in `survival::coxph()`; tidymodels reverses that sign by default.
 #' `type = "survival"` gives for each sample a table of `.eval_time` and `.pred_survival`, from Breslow's baseline
-#' hazard on those samples. It is `NA` after their last follow-up. `c_index` is Harrell's.
+#' hazard on those samples, by default at the times of their events, or at 1000 of those if there are more. It is `NA`
+#' after their last follow-up. `c_index` is Harrell's.
 #'
 #' @section For two classes only:
 #' [calibrate_model()], [permutation_test()], [rewiring_test()], [gate_values()], [attribution_flow()],
@@ -34,7 +35,9 @@
 #' cohort <- example_cohort()
 #' samples <- sample_table(cohort)
 #' months <- rexp(nrow(samples), as.integer(samples$outcome)^3 / 100)
-#' sample_table(cohort) <- data.frame(sample = samples$sample, months = pmin(months, 60), died = months < 60)
+#' sample_table(cohort) <- data.frame(
+#'   sample = samples$sample, months = pmin(months, 60), died = months < 60
+#' )
 #' model <- fit(as_cohort(cohort, c(time = "months", event = "died")), seeds = 1:2)
 #' assess(model)
 #' predict(model, cohort[1, ], type = "survival", eval_time = c(12, 24))$.pred

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "problems.h"
 #include "reference.h"
+#include "tested_backends.h"
 
 namespace tfgatenet {
 namespace {
@@ -96,7 +96,7 @@ TEST(SeveralOutputs, GradientsMatchFiniteDifferences) {
     }
     return loss;
   };
-  const std::unique_ptr<Engine> engine = cpu_engines().front().make(problem);
+  const std::unique_ptr<Engine> engine = cpu_backends().front().make_engine(problem);
   engine->set_parameters(parameters);
   const std::vector<float> got = engine->gradient(batch, MulticlassLoss(labels, 3));
   for (const Tensor& tensor : problem.network.tensors()) {

@@ -95,7 +95,7 @@ test_that("a sample sheet is joined by id", {
   expect_identical(sample_table(cohort)$split, c("test", "train", NA))
   expect_identical(sample_table(cohort)$dose, c(2, 0.5, NA))
   expect_setequal(provenance(cohort)$id[provenance(cohort)$item == "sample"], c("new", "9"))
-  by_dose <- read_cohort(path, "dose", samples = sheet, levels = c(2, 1))
+  expect_warning(by_dose <- read_cohort(path, "dose", samples = sheet, levels = c(2, 1)), "No sample has")
   expect_identical(sample_table(by_dose)$outcome, factor(c(2, NA, NA), c(2, 1)))
   expect_true("outcome \"0.5\" is not one of the levels" %in% provenance(by_dose)$reason)
   expect_error(read_cohort(path, "y", samples = data.frame(sample = "z", y = 1)), "names none of the samples")
@@ -148,4 +148,14 @@ test_that("units, totals, notes and a second header are no samples", {
   cohort <- expect_silent(read_cohort(path, "group"))
   expect_identical(feature_matrix(cohort), matrix(c(1, 2), dimnames = list(c("s", "mean"), "a")))
   expect_identical(provenance(cohort)$line, c(NA, 2L, 4L, 6L, 7L))
+})
+
+test_that("dates saved as numbers are clinical, unless they could be peak areas", {
+  table <- data.frame(sample = c("a", "b", "c"), drawn = c(45292, 45301, 44950), x = c(1.5, 2, 3), y = 45292 + 1:3 / 2)
+  cohort <- as_cohort(table)
+  expect_equal(colnames(cohort), c("x", "y"))
+  expect_equal(sample_table(cohort)$drawn, table$drawn)
+  expect_equal(provenance(cohort)$id, "drawn")
+  table[c("x", "y")] <- list(c(1200, 90000, 3), c(51000, 52000, 50000))
+  expect_equal(colnames(as_cohort(table)), c("drawn", "x", "y"))
 })
