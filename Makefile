@@ -43,7 +43,6 @@ bench: install
 	tools/bench.sh
 
 studies: install
-	Rscript tools/install-dependencies.R test
 	studies/run.sh $(ARGS)
 
 docs: install
