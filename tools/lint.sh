@@ -11,7 +11,8 @@ sources '*.sh' .ci/run configure configure.win cleanup | xargs shellcheck
 
 echo "ruff, mypy"
 python_tools=$(tools/conda-env.sh python-lint ruff mypy)
-"$python_tools/ruff" check --line-length 120 bench tests/gpu
+# By default ruff would take src/torch for a Python package of ours.
+"$python_tools/ruff" check --config 'src = ["."]' --line-length 120 bench tests/gpu
 "$python_tools/mypy" --ignore-missing-imports --disallow-untyped-defs bench/yardstick tests/gpu
 
 echo "clang-format, clang-tidy"
