@@ -59,7 +59,8 @@ wanted <- switch(purpose,
 )
 programs <- switch(purpose,
   run = "zlib1g-dev",
-  test = c("cmake", "libgtest-dev", "pandoc", "qpdf"),
+  # R CMD check wants checkbashisms, of devscripts, for a package with a configure script.
+  test = c("cmake", "devscripts", "libgtest-dev", "pandoc", "qpdf"),
   lint = c("clang-format", "clang-tidy", "cmake", "libgtest-dev", "shellcheck")
 )
 if (length(missing_of(wanted)) > 0) {
