@@ -37,13 +37,9 @@ engine_names <- c("cpu", "torch", "cuda")
 # What this R process has learned of its engines.
 engine_memory <- new.env()
 
-remembered <- function(name, value) {
-  engine_memory[[name]] <- engine_memory[[name]] %||% value
-}
-
 # What configure wrote: the engines `built`, and for `torch` and `cuda` the path in use, or why there is none.
 build_record <- function() {
-  remembered("record", as.list(read.dcf(system.file("engines.dcf", package = "tfgatenet"))[1, ]))
+  rlang::env_cache(engine_memory, "record", as.list(read.dcf(system.file("engines.dcf", package = "tfgatenet"))[1, ]))
 }
 
 is_built <- function(engine) {
@@ -52,7 +48,7 @@ is_built <- function(engine) {
 
 # The `backends` of the LibTorch library, or the `error` of loading it.
 libtorch_offer <- function() {
-  remembered("offer", tryCatch(
+  rlang::env_cache(engine_memory, "offer", tryCatch(
     {
       folder <- dirname(getLoadedDLLs()[["tfgatenet"]][["path"]])
       library <- dyn.load(file.path(folder, "tfgatenet_torch.so"))
@@ -63,7 +59,7 @@ libtorch_offer <- function() {
 }
 
 engine_state <- function(engine) {
-  remembered(engine, probe_engine(engine))
+  rlang::env_cache(engine_memory, engine, probe_engine(engine))
 }
 
 probe_engine <- function(engine) {

@@ -3,10 +3,12 @@ skip_without_torch <- function() {
   check_engine("torch")
 }
 
-# Makes this process believe these things of its engines for a while.
+# Makes this process believe these things of its engines for a while. NULL makes it forget one.
 local_engine_memory <- function(..., env = parent.frame()) {
   before <- as.list(engine_memory)
-  list2env(list(...), engine_memory)
+  believed <- list(...)
+  list2env(believed, engine_memory)
+  rm(list = names(Filter(is.null, believed)), envir = engine_memory)
   withr::defer(envir = env, {
     rm(list = ls(engine_memory), envir = engine_memory)
     list2env(before, engine_memory)
