@@ -19,7 +19,18 @@ build_model <- function(model, cohort, outcome, call) {
   design <- build_network(model, cohort, train, call)
   design$settings <- design$settings %||% model$settings
   design <- with_terms(design, model[["covariates"]], cohort$samples[train, ], call)
-  if (is_baseline(design)) design else with_outcome_head(design, outcome)
+  if (is_baseline(design)) design else with_weighed_terms(with_outcome_head(design, outcome))
+}
+
+# Separate heads multiply the loss by their weights, and the penalty on a term that they all share must keep pace.
+with_weighed_terms <- function(design) {
+  blocks <- design$graph$blocks
+  shared <- !design$graph$summed & vapply(blocks, `[[`, "", "kind") == "direct"
+  weight <- sum(vapply(blocks[!shared], `[[`, 0, "head_weight"))
+  design$graph$blocks[shared] <- lapply(blocks[shared], function(block) {
+    replace(block, "head_decay", weight * block$head_decay)
+  })
+  design
 }
 
 # Adds the `covariates` to the design's terms, and gives the terms their place in its graph or among its columns.

@@ -18,7 +18,7 @@ direct_path <- function(inputs, samples, lasso, ridge, pace) {
 
 with_blocks <- function(graph, blocks) {
   graph$blocks[vapply(blocks, `[[`, "", "name")] <- blocks
-  with_summed_heads(graph)
+  graph
 }
 
 with_summed_heads <- function(graph) {
@@ -37,10 +37,10 @@ default_genomic_graph <- function(graph, inputs, samples) {
     utils::modifyList(block, list(weight_start = start, weight_bound = 0.3 * start, decay = 1e-4, head_decay = 0.05))
   })
   graph$blocks$gene[c("weight_start", "head_decay")] <- list(0.5, 0.02)
-  with_blocks(graph, list(direct_path(inputs, samples, lasso = 1.2, ridge = 1, pace = 6)))
+  with_blocks(with_summed_heads(graph), list(direct_path(inputs, samples, lasso = 1.2, ridge = 1, pace = 6)))
 }
 
 default_metabolomic_graph <- function(graph, inputs, samples) {
   graph$blocks$metabolite$dropout <- 0.3
-  with_blocks(graph, list(direct_path(inputs, samples, lasso = 0.5, ridge = 5, pace = 2)))
+  with_blocks(with_summed_heads(graph), list(direct_path(inputs, samples, lasso = 0.5, ridge = 5, pace = 2)))
 }

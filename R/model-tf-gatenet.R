@@ -41,7 +41,7 @@
 #'
 #' @param preset `"default"` or `"paper"`; see the sections.
 #' @param burden Whether the number of altered genes in each channel is an input. By default it is, except in the paper
-#'   preset, whose heads then add up as the default's do. Burden partly reflects the sequencing centre:
+#'   preset, where it would add to every head's logit. Burden partly reflects the sequencing centre:
 #'   [node_importance()] and [shap_values()] show its share.
 #' @param tf,gate `FALSE` removes the TF entry or the gates, as in the paper's ablations.
 #' @param pathways A [hierarchy_prior()] or [reactome_prior()]. By default a simulated cohort's own, or else Reactome.

@@ -77,8 +77,8 @@ void validate_block(const Graph& graph, int index) {
   require((index == 0) == (block.inputs.empty() && !direct), "is out of place: one input block comes first");
   const bool own_features = block.first_feature >= graph.blocks[0].width && block.first_feature < INT_MAX - block.width;
   const bool first_features = block.first_feature == 0 && block.width == graph.blocks[0].width;
-  require(!direct || (graph.summed && block.has_head() && (own_features || first_features)),
-          "needs a summed head on the first block's features, or on others");
+  require(!direct || (block.has_head() && (own_features || first_features)),
+          "needs a head on the first block's features, or on others");
   require(block.kind != BlockKind::genes || !block.has_head() || graph.outputs == 1, "has a head for one output only");
   std::vector<int> widths;
   for (const int input : block.inputs) {
@@ -100,7 +100,7 @@ void validate_block(const Graph& graph, int index) {
 std::vector<float> Graph::head_weights() const {
   std::vector<float> weights;
   for (const Block& block : blocks) {
-    if (block.has_head()) {
+    if (block.has_head() && !shifts_all_logits(block)) {
       weights.push_back(block.head_weight);
     }
   }
@@ -116,8 +116,9 @@ int Graph::features() const {
 }
 
 int Graph::first_logit(int block) const {
-  const auto has_head = [](const Block& earlier) { return earlier.has_head(); };
-  return summed ? 0 : static_cast<int>(std::count_if(blocks.begin(), blocks.begin() + block, has_head));
+  const auto has_head = [this](const Block& earlier) { return earlier.has_head() && !shifts_all_logits(earlier); };
+  const bool shared = summed || shifts_all_logits(blocks[block]);
+  return shared ? 0 : static_cast<int>(std::count_if(blocks.begin(), blocks.begin() + block, has_head));
 }
 
 int Graph::units_read(int block) const {

@@ -76,6 +76,9 @@ struct Graph {
   std::vector<float> head_weights() const;
   int features() const;
 
+  // Among heads that are not summed, a direct block has no logit of its own, and adds to each of theirs.
+  bool shifts_all_logits(const Block& block) const { return !summed && block.kind == BlockKind::direct; }
+
   // Where the head of a block stands among the logits.
   int first_logit(int block) const;
 

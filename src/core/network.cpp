@@ -62,7 +62,8 @@ Slots Network::lay_out(const Block& block) {
   }
   if (block.has_head()) {
     // Summed heads start silent, so that a layer adds only what it has learned.
-    const float bound = graph_.summed ? 0 : 1 / std::sqrt(static_cast<float>(width));
+    const bool adds = graph_.summed || graph_.shifts_all_logits(block);
+    const float bound = adds ? 0 : 1 / std::sqrt(static_cast<float>(width));
     const std::size_t reads = block.kind == BlockKind::direct ? width * graph_.channels : width;
     const auto add_to_head = [&](const char* role, std::size_t size, float within, float decay, float sparsity) {
       const std::size_t offset = add(role, size * graph_.outputs, 0, within);
@@ -74,7 +75,7 @@ Slots Network::lay_out(const Block& block) {
       return offset;
     };
     slots.head_weight = add_to_head("head_weight", reads, bound, block.head_decay, block.head_sparsity);
-    slots.head_bias = add_to_head("head_bias", 1, 0, graph_.summed ? 0 : block.head_decay, 0);
+    slots.head_bias = add_to_head("head_bias", 1, 0, adds ? 0 : block.head_decay, 0);
   }
   return slots;
 }

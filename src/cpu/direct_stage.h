@@ -20,7 +20,10 @@ class DirectStage final : public Stage {
     for (int k = 0; k < graph().outputs; ++k) {
       const float* weight = parameters(slots_.head_weight) + k * columns_;
       for (int i = 0; i < batch().size; ++i) {
-        logits(0, k)[i] += parameters(slots_.head_bias)[k] + weighted_sum(batch().rows[i], weight);
+        const float share = parameters(slots_.head_bias)[k] + weighted_sum(batch().rows[i], weight);
+        for (int logit = k; logit < k + logits_fed_; ++logit) {
+          logits(0, logit)[i] += share;
+        }
       }
     }
   }
@@ -29,7 +32,7 @@ class DirectStage final : public Stage {
     for (int k = 0; k < graph().outputs; ++k) {
       float* at_weight = gradient(slots_.head_weight) + k * columns_;
       for (int i = 0; i < batch().size; ++i) {
-        const float at_logit = logit_gradient(0, k)[i];
+        const float at_logit = at_head(k, i);
         gradient(slots_.head_bias)[k] += at_logit;
         for_values(batch().rows[i], [&](int column, float value) { at_weight[column] += at_logit * value; });
       }
@@ -57,14 +60,26 @@ class DirectStage final : public Stage {
           }
         });
       };
-      credit(workspace_.contrast.row, total(load(logit_gradient(0, k))));
+      float of_all_references = 0;
+      for (int logit = k; logit < k + logits_fed_; ++logit) {
+        of_all_references += total(load(logit_gradient(0, logit)));
+      }
+      credit(workspace_.contrast.row, of_all_references);
       for (int lane = 0; lane < batch().size; ++lane) {
-        credit(batch().rows[lane], -logit_gradient(0, k)[lane]);
+        credit(batch().rows[lane], -at_head(k, lane));
       }
     }
   }
 
  private:
+  float at_head(int k, int sample) const {
+    float sum = 0;
+    for (int logit = k; logit < k + logits_fed_; ++logit) {
+      sum += logit_gradient(0, logit)[sample];
+    }
+    return sum;
+  }
+
   // Calls use(column, value) for the row's values in this block, with columns counted from its first.
   template <class Use>
   TFGATENET_INLINE void for_values(int row, const Use& use) const {
@@ -91,6 +106,7 @@ class DirectStage final : public Stage {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
   }
 
+  int logits_fed_ = graph().shifts_all_logits(block_) ? static_cast<int>(graph().head_weights().size()) : 1;
   int first_column_ = block_.first_feature * graph().channels;
   int columns_ = block_.width * graph().channels;
   std::vector<Inputs::Range> entries_;  // For each row.

@@ -88,8 +88,8 @@ class Builder {
   }
 
   // A path on the input block's features, and one on two more, the second credited to the first.
-  void direct_paths() {
-    graph.summed = true;
+  void direct_paths(bool summed) {
+    graph.summed = summed;
     add(BlockKind::direct, graph.blocks[0].width, {});
     last().head_weight = 1;
     add(BlockKind::direct, 2, {});
@@ -152,8 +152,8 @@ bool is_outcome(const std::string& name) {
 }  // namespace
 
 std::vector<std::string> graph_names() {
-  return {"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes", "complementary",
-          "scalar", "attention", "plain",   "summed_genes", "summed_plain"};
+  return {"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes",  "complementary",
+          "scalar", "attention", "plain",   "summed_genes", "summed_plain", "shifted_heads"};
 }
 
 std::vector<std::string> outcome_names() { return {"multiclass", "squared", "cox"}; }
@@ -168,8 +168,8 @@ Graph random_graph(const std::string& name, int seed) {
     const bool masked = name != "dense_genes";
     builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head" && name != "multiclass");
   }
-  if (name.rfind("summed", 0) == 0 || is_outcome(name)) {
-    builder.direct_paths();
+  if (name.rfind("summed", 0) == 0 || is_outcome(name) || name == "shifted_heads") {
+    builder.direct_paths(name != "shifted_heads");
   }
   if (is_outcome(name)) {
     builder.graph.outputs = name == "multiclass" ? 3 : 1;

@@ -20,20 +20,25 @@ class Pipeline {
     const Graph& graph = stack_.graph();
     pass.records.resize(layers_.size());
     std::vector<at::Tensor> heads;
+    std::vector<at::Tensor> shifts;
     for (std::size_t index = 0; index < layers_.size(); ++index) {
       layers_[index]->forward(pass);
       if (graph.blocks[index].has_head()) {
-        heads.push_back(pass.records[index].head.detach());
+        (graph.shifts_all_logits(graph.blocks[index]) ? shifts : heads).push_back(pass.records[index].head.detach());
       }
     }
     pass.logits = graph.summed ? at::stack(heads).sum(0) : at::cat(heads, 1);
+    for (const at::Tensor& shift : shifts) {
+      pass.logits += shift;
+    }
   }
 
   // It uses up the pass's records.
   void backward(Pass& pass, const at::Tensor& at_logits, const at::Tensor& sums) const {
-    pass.at_logits = at_logits.contiguous();
     pass.sums = sums;
     for (int index = static_cast<int>(layers_.size()) - 1; index >= 0; --index) {
+      const bool shifts = stack_.graph().shifts_all_logits(stack_.graph().blocks[index]);
+      pass.at_logits = (shifts ? at_logits.sum(1, true) : at_logits).contiguous();
       const std::vector<at::Tensor> at_inputs = layers_[index]->backward(pass);
       for (std::size_t slot = 0; slot < at_inputs.size(); ++slot) {
         if (at_inputs[slot].defined()) {

@@ -40,7 +40,7 @@ class Pass {
         unit = activate(block.activation, unit);
       }
       for (int k = 0; block.has_head() && k < graph_.outputs; ++k) {
-        add_head(units, slots, k);
+        add_head(block, units, slots, k);
       }
       for (std::size_t u = 0; u < units.size(); ++u) {
         drop(index, u, units[u]);
@@ -52,11 +52,20 @@ class Pass {
   ReferencePass result;
 
  private:
-  void add_head(const Units& units, const Slots& slots, int k) {
+  void add_head(const Block& block, const Units& units, const Slots& slots, int k) {
+    if (!graph_.summed && block.kind == BlockKind::direct) {
+      for (std::vector<double>& logit : result.logits) {
+        add_to_logit(logit, units, slots, k);
+      }
+      return;
+    }
     if (!graph_.summed || static_cast<int>(result.logits.size()) == k) {
       result.logits.emplace_back(batch_.size);
     }
-    std::vector<double>& logit = graph_.summed ? result.logits[k] : result.logits.back();
+    add_to_logit(graph_.summed ? result.logits[k] : result.logits.back(), units, slots, k);
+  }
+
+  void add_to_logit(std::vector<double>& logit, const Units& units, const Slots& slots, int k) const {
     for (int i = 0; i < batch_.size; ++i) {
       logit[i] += p_[slots.head_bias + k];
       for (std::size_t u = 0; u < units.size(); ++u) {
