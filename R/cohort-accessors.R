@@ -9,6 +9,7 @@
 #' * `sample_table()`: a tibble of `sample`, `patient`, `study`, `outcome`, `split`, then the clinical columns.
 #' * `feature_table()`: a tibble of `feature`, then identifiers and annotations.
 #' * `feature_matrix()`: samples by features, as read. `NA` is "not measured", and 0 is "measured and unaltered".
+#'   An abundance below detection also shows as `NA`, but the cohort remembers it, and models take it as low.
 #' @examples
 #' cohort <- example_cohort()
 #' sample_table(cohort) <- data.frame(sample = rownames(cohort), site = "A")
@@ -79,7 +80,11 @@ feature_matrix <- function(cohort, channel = NULL, sparse = FALSE) {
     rlang::check_installed("Matrix")
   }
   expand <- if (sparse) sparse_channel else dense_channel
-  x <- expand(cohort$channels[[channel]], colnames(cohort))
+  cells <- cohort$channels[[channel]]
+  if (first_invalid(cells$value, least_number) > 0) {
+    cells$value[which(cells$value == -Inf)] <- NA
+  }
+  x <- expand(cells, colnames(cohort))
   dimnames(x) <- dimnames(cohort)
   x
 }

@@ -115,6 +115,6 @@ best_feature <- function(cohort, rows, summaries, level, design) {
 
 channel_column <- function(channel, feature) {
   cells <- which(channel$feature == feature)
-  cells <- cells[!is.na(channel$value[cells])]
+  cells <- cells[is.finite(channel$value[cells])]
   replace(numeric(length(channel$panel)), channel$sample[cells], channel$value[cells])
 }

@@ -1,5 +1,6 @@
 # A channel is one kind of measurement of every sample and feature of a cohort:
-#   sample, feature, value  the cells that are not 0, in any order, each once. A value of NA is "not measured".
+#   sample, feature, value  the cells that are not 0, in any order, each once. A value of NA is "not measured",
+#                           and an abundance of -Inf is "below detection".
 #   panels, panel           what the assays covered, and each sample's index into them.
 # Any other cell is 0 where the sample's panel covers the feature, and NA elsewhere.
 new_channel <- function(sample, feature, value, panel, panels) {

@@ -56,22 +56,27 @@ as_split <- function(values, call) {
   split
 }
 
-check_channel_values <- function(cohort, name, call) {
+least_number <- -.Machine$double.xmax
+
+# Only an abundance can be -Inf, and only if a reader may have marked it as `undetected`.
+check_channel_values <- function(cohort, name, call, undetected = name == "abundance") {
   channel <- cohort$channels[[name]]
-  at <- first_invalid(channel$value, if (name %in% genomic_channels) 0 else -Inf)
+  at <- first_invalid(channel$value, if (name %in% genomic_channels) 0 else if (undetected) -Inf else least_number)
   if (at > 0) {
-    cli::cli_abort(c(
-      paste(
-        "{.field {name}} is {channel$value[at]} for sample {.val {cohort$samples$sample[channel$sample[at]]}}",
-        "and feature {.val {cohort$features$feature[channel$feature[at]]}}."
-      ),
-      i = if (is.finite(channel$value[at])) {
-        "Alterations are counts or 0/1 flags, never negative."
-      } else {
-        "Values must be finite; use `NA` for what was not measured."
-      }
-    ), call = call)
+    ids <- dimnames(cohort)
+    abort_value(name, channel$value[at], ids[[1]][channel$sample[at]], ids[[2]][channel$feature[at]], call)
   }
+}
+
+abort_value <- function(name, value, sample, feature, call) {
+  cli::cli_abort(c(
+    "{.field {name}} is {value} for sample {.val {sample}} and feature {.val {feature}}.",
+    i = if (is.finite(value)) {
+      "Alterations are counts or 0/1 flags, never negative."
+    } else {
+      "Values must be finite; use `NA` for what was not measured."
+    }
+  ), call = call)
 }
 
 check_cohort <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {

@@ -28,7 +28,8 @@
 #' @param variants,exome As in [read_cbioportal()].
 #' @inheritParams as_cohort
 #' @return `as_summarized_experiment()` gives an assay a channel, features by samples, with the sample and feature
-#'   tables as `colData` and `rowData`. Panels, priors and provenance travel in its `metadata`.
+#'   tables as `colData` and `rowData`. Panels, priors, provenance and which cells are below detection travel in its
+#'   `metadata`.
 #' @examples
 #' \donttest{
 #' # Loading SummarizedExperiment takes a few seconds.
@@ -50,7 +51,8 @@ as_summarized_experiment <- function(cohort, sparse = FALSE) {
   kept <- c(
     unclass(cohort)[c("format_version", "provenance", "priors", "curated")],
     list(continuous = is.numeric(cohort$samples$outcome)),
-    list(ids = dimnames(cohort), assays = lapply(cohort$channels, `[`, c("panel", "panels")))
+    list(ids = dimnames(cohort), assays = lapply(cohort$channels, `[`, c("panel", "panels"))),
+    list(undetected = undetected_cells(cohort$channels[["abundance"]]))
   )
   SummarizedExperiment::SummarizedExperiment(
     assays,
@@ -164,7 +166,22 @@ restore_cohort <- function(cohort, kept, call) {
     assay <- subset_channel(new_channel(NULL, NULL, NULL, assay$panel, assay$panels), at[[1]], at[[2]], kept$ids[[2]])
     cohort$channels[[name]] <- with_panels(cohort$channels[[name]], assay, colnames(cohort))
   }
+  if (length(kept$undetected$sample) > 0 && cohort$kind == "metabolomic") {
+    cohort$channels$abundance <- with_undetected(cohort$channels$abundance, kept$undetected, at, length(kept$ids[[1]]))
+  }
   cohort
+}
+
+undetected_cells <- function(channel) {
+  lapply(channel[c("sample", "feature")], `[`, which(channel$value == -Inf))
+}
+
+# Marks those of the `cells` that are still NA. `at` has the channel's rows and columns as `cells` numbers them.
+with_undetected <- function(channel, cells, at, samples) {
+  blank <- which(is.na(channel$value))
+  place <- at[[1]][channel$sample[blank]] + as.double(samples) * at[[2]][channel$feature[blank]]
+  channel$value[blank[place %in% (cells$sample + as.double(samples) * cells$feature)]] <- -Inf
+  channel
 }
 
 # The channel under the panels of `assay`, unless a cell that they leave out has since been set to 0.

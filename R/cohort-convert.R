@@ -66,7 +66,11 @@ as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exo
   table <- join_samples(ids, samples)
   values <- outcome_values(outcome, table) %||% table[["outcome"]] %||% rep(NA, length(ids))
   table$outcome <- as_outcome(values, levels)
-  new_cohort(table, list(feature = features), channels[in_channel_order(names(x))])
+  cohort <- new_cohort(table, list(feature = features), channels[in_channel_order(names(x))])
+  if (!is.null(x[["abundance"]])) {
+    check_channel_values(cohort, "abundance", environment(), undetected = FALSE)
+  }
+  cohort
 }
 
 #' @rdname as_cohort

@@ -33,6 +33,7 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
   }
   numbers <- sheet[c("value", "shape")]
   numbers$shape[, -at] <- as.raw(0)
+  check_no_minus_infinity(numbers, ids, sheet)
   list(
     values = settle_decimals(numbers, file, sheet$delimiter), at = at, shapes = find_shapes(numbers$shape),
     ids = ids, names = sheet$names[at], annotations = lapply(annotations, `[`, at),
@@ -41,6 +42,17 @@ sheet_abundance <- function(sheet, at, ids, annotations = list()) {
       feature = sheet$names[words$column], file = file$name, line = sheet$line[words$row]
     )
   )
+}
+
+# In a cohort -Inf means below detection, which the logarithm of a zero must not pass for.
+check_no_minus_infinity <- function(numbers, ids, sheet) {
+  if (first_invalid(numbers$value, least_number) > 0) {
+    cells <- which(numbers$value == -Inf)
+    own <- arrayInd(cells[numbers$shape[cells] > 0], dim(numbers$value))
+    if (nrow(own) > 0) {
+      abort_value("abundance", -Inf, ids[own[1, 1]], sheet$names[own[1, 2]], sheet$file$call)
+    }
+  }
 }
 
 check_sample_ids <- function(ids, sheet) {

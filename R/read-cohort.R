@@ -13,8 +13,10 @@
 #'   `bmi`, `stage`, `batch`, `group`, `run_order`, `os_months` and `status` are always clinical. So are dates
 #'   that a spreadsheet saved as numbers, such as 45292, if most features have fractions. Name any other clinical number
 #'   in `clinical`, or a model will take it for a metabolite.
-#' * **Null** cells are `NA`: empty, `-`, `NA`, `N/A`, `NaN`, `null`, `ND`, `NF`, `<LOD`, `<LOQ` and the like. So is
-#'   other text, with a warning. Zeros stay zeros.
+#' * **Null** cells are `NA`: empty, `-`, `NA`, `N/A`, `NaN`, `null` and the like. So is other text, with a warning.
+#'   Zeros stay zeros.
+#' * **Below detection** are `ND`, `N.D.`, `NF`, `BLQ`, `BDL`, and `<` before `LOD`, `LOQ`, `LLOQ` or a number. They
+#'   count as measurements, and models take them as low values. [feature_matrix()] shows them as `NA`.
 #' * A row of units under the header, and totals and notes under the table, are dropped.
 #' * Repeated ids and names keep their values, with suffixes (`S1`, `S1.1`). The repeats of an id share a patient.
 #'

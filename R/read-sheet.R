@@ -1,10 +1,14 @@
 # A sheet is a table under its header, from a text file, a workbook or memory, before its columns have roles:
 #   names, line     the columns' names, and where each row stands in `file`
-#   value, shape    every cell as a number, as from parse_numbers()
+#   value, shape    every cell as a number, as from parse_numbers(). One below detection is -Inf, and has no shape
 #   words           `row`, `column` and the factor `text` of the cells that are neither numbers nor null
 #   columns(at)     those columns as written, in a list; rows(at) likewise
 #   ids             the rows' names, if they have any outside the columns
 new_sheet <- function(file, delimiter, names, line, numbers, words, columns, rows = NULL, ids = NULL) {
+  undetected <- which(by_level(words$text, is_below_detection))
+  if (length(undetected) > 0) {
+    numbers$value[cbind(words$row[undetected], words$column[undetected])] <- -Inf
+  }
   kept <- which(!by_level(words$text, is_null_token))
   list(
     file = file, delimiter = delimiter, names = names, line = line, value = numbers$value, shape = numbers$shape,
@@ -12,13 +16,17 @@ new_sheet <- function(file, delimiter, names, line, numbers, words, columns, row
   )
 }
 
-null_tokens <- c(
-  "", "-", "\u2212", "--", "---", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "unspecified",
-  ".", "nd", "nf", "<lod", "<loq"
-)
+null_tokens <- c("", "-", "\u2212", "--", "---", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "unspecified", ".")
 
 is_null_token <- function(x) {
-  is.na(x) | label_key(x) %in% null_tokens
+  is.na(x) | label_key(x) %in% null_tokens | is_below_detection(x)
+}
+
+is_below_detection <- function(x) {
+  limit <- "(l?lo[dq]|[dq]l)"
+  number <- "[0-9.,]*[0-9](e[-+]?[0-9]+)?"
+  words <- "n\\.? ?[df]\\.?|n/[df]|not (detected|found)|blq"
+  grepl(sprintf("^(%s|(<=?|b|below)\\h*%s|<=?\\h*%s)$", words, limit, number), label_key(x), perl = TRUE)
 }
 
 # `wanted` are columns that will be needed as text. With those that start with words, they are kept from the one pass
@@ -119,7 +127,12 @@ flip_sheet <- function(sheet, names, samples) {
 
 # For each column, how many of its cells are `numbers` and how many are `words`.
 count_cells <- function(sheet) {
-  list(numbers = count_numbers(sheet$value), words = tabulate(sheet$words$column, length(sheet$names)))
+  numbers <- count_numbers(sheet$value)
+  words <- tabulate(sheet$words$column, length(sheet$names))
+  # Beside words and no number, "ND" or "<50" is a label.
+  mixed <- which(numbers > 0 & words > 0)
+  numbers[mixed[colSums(sheet$value[, mixed, drop = FALSE] > -Inf, na.rm = TRUE) == 0]] <- 0L
+  list(numbers = numbers, words = words)
 }
 
 # The position of the first of `wanted` among `names`, or NA.

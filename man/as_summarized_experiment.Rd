@@ -48,7 +48,8 @@ of those that hold metabolites.}
 }
 \value{
 \code{as_summarized_experiment()} gives an assay a channel, features by samples, with the sample and feature
-tables as \code{colData} and \code{rowData}. Panels, priors and provenance travel in its \code{metadata}.
+tables as \code{colData} and \code{rowData}. Panels, priors, provenance and which cells are below detection travel in its
+\code{metadata}.
 }
 \description{
 \code{as_cohort()} takes a SummarizedExperiment or MultiAssayExperiment, such as those of cBioPortalData and

@@ -50,8 +50,10 @@ column, unless it is clinical or holds fractions, or else the row numbers. They 
 \code{bmi}, \code{stage}, \code{batch}, \code{group}, \code{run_order}, \code{os_months} and \code{status} are always clinical. So are dates
 that a spreadsheet saved as numbers, such as 45292, if most features have fractions. Name any other clinical number
 in \code{clinical}, or a model will take it for a metabolite.
-\item \strong{Null} cells are \code{NA}: empty, \code{-}, \code{NA}, \code{N/A}, \code{NaN}, \code{null}, \code{ND}, \code{NF}, \verb{<LOD}, \verb{<LOQ} and the like. So is
-other text, with a warning. Zeros stay zeros.
+\item \strong{Null} cells are \code{NA}: empty, \code{-}, \code{NA}, \code{N/A}, \code{NaN}, \code{null} and the like. So is other text, with a warning.
+Zeros stay zeros.
+\item \strong{Below detection} are \code{ND}, \code{N.D.}, \code{NF}, \code{BLQ}, \code{BDL}, and \code{<} before \code{LOD}, \code{LOQ}, \code{LLOQ} or a number. They
+count as measurements, and models take them as low values. \code{\link[=feature_matrix]{feature_matrix()}} shows them as \code{NA}.
 \item A row of units under the header, and totals and notes under the table, are dropped.
 \item Repeated ids and names keep their values, with suffixes (\code{S1}, \code{S1.1}). The repeats of an id share a patient.
 }

@@ -30,6 +30,7 @@ its columns are added or replace those of the same name, and samples that it omi
 \item \code{sample_table()}: a tibble of \code{sample}, \code{patient}, \code{study}, \code{outcome}, \code{split}, then the clinical columns.
 \item \code{feature_table()}: a tibble of \code{feature}, then identifiers and annotations.
 \item \code{feature_matrix()}: samples by features, as read. \code{NA} is "not measured", and 0 is "measured and unaltered".
+An abundance below detection also shows as \code{NA}, but the cohort remembers it, and models take it as low.
 }
 }
 \description{

@@ -23,7 +23,9 @@ class CellsByFeature {
     const Rcpp::IntegerVector feature = channel["feature"];
     const Rcpp::NumericVector value = channel["value"];
     const R_xlen_t size = value.size();
-    const auto counts = [&](R_xlen_t k) { return group[sample[k] - 1] > 0 && std::abs(value[k]) > 0; };
+    const auto counts = [&](R_xlen_t k) {
+      return group[sample[k] - 1] > 0 && std::isfinite(value[k]) && value[k] != 0;
+    };
     for (R_xlen_t k = 0; k < size; ++k) {
       start_[feature[k]] += counts(k) ? 1 : 0;
     }

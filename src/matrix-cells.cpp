@@ -47,11 +47,11 @@ Rcpp::IntegerVector count_numbers(const Rcpp::NumericMatrix& x) {
   return counts;
 }
 
-// The position of the first value that is neither NA nor a finite number from `least` up, or 0.
+// The position of the first value that is neither NA nor a number from `least` up and below infinity, or 0.
 // [[Rcpp::export(rng = false)]]
 double first_invalid(const Rcpp::NumericVector& values, double least) {
   const double* const found = std::find_if(values.begin(), values.end(), [least](double value) {
-    return std::isfinite(value) ? value < least : R_IsNA(value) == 0;
+    return std::isnan(value) ? R_IsNA(value) == 0 : value < least || value == HUGE_VAL;
   });
   return found == values.end() ? 0 : static_cast<double>(found - values.begin() + 1);
 }
