@@ -3,7 +3,7 @@ LIBRARY := $(CURDIR)/build/library
 export R_LIBS := $(LIBRARY)$(if $(R_LIBS),:$(R_LIBS))
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo install test test-full gpu-problem gpu-check sanitize lint check bench studies docs site clean
+.PHONY: demo install test test-full gpu-problem gpu-check sanitize fuzz lint check bench studies docs site clean
 
 demo: install
 	Rscript tools/demo.R
@@ -30,6 +30,9 @@ gpu-check:
 sanitize: install
 	tools/test-core.sh address,undefined
 	tools/test-core.sh thread
+
+fuzz:
+	tools/fuzz.sh $(ARGS)
 
 lint: install
 	Rscript tools/install-dependencies.R lint

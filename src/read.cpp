@@ -1,7 +1,6 @@
 // R's side of the text scanner. `file` is a text_file(), and `header` comes from find_header().
 #include <Rcpp.h>
 
-#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -35,22 +34,10 @@ Rcpp::List as_list(const text::Cells& cells) {
                             Rcpp::Named("text") = as_list(cells.text));
 }
 
-// Columns first, as R has them, with NA where there is no number.
 Rcpp::List as_numbers(const std::vector<text::NumberBlock>& blocks, std::size_t rows, std::size_t columns) {
   Rcpp::NumericMatrix value = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(columns));
   Rcpp::RawMatrix shape = Rcpp::no_init(static_cast<int>(rows), static_cast<int>(columns));
-  double* const values = value.begin();
-  Rbyte* const shapes = shape.begin();
-  std::size_t top = 0;
-  for (const text::NumberBlock& block : blocks) {
-    for (std::size_t column = 0; column < columns; ++column) {
-      for (std::size_t from = column, to = column * rows + top; from < block.value.size(); from += columns, ++to) {
-        values[to] = block.shape[from] == text::Shape::none ? NA_REAL : block.value[from];
-        shapes[to] = static_cast<Rbyte>(block.shape[from]);
-      }
-    }
-    top += block.value.size() / std::max<std::size_t>(columns, 1);
-  }
+  text::write_by_column(blocks, rows, columns, NA_REAL, value.begin(), shape.begin());
   return Rcpp::List::create(Rcpp::Named("value") = value, Rcpp::Named("shape") = shape);
 }
 

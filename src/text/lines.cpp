@@ -6,7 +6,6 @@
 namespace tfgatenet::text {
 namespace {
 
-constexpr unsigned chunk_bytes = 1U << 18U;
 constexpr std::size_t max_row_bytes = 100'000'000;
 constexpr int max_lines = 500'000'000;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -19,8 +18,11 @@ void check_row_size(std::size_t bytes) {
   }
 }
 
-LineReader::LineReader(const std::string& path, double max_bytes)
-    : file_(gzopen(path.c_str(), "rb"), gzclose), buffer_(chunk_bytes), bytes_left_(max_bytes) {
+LineReader::LineReader(const std::string& path, double max_bytes, unsigned chunk_bytes)
+    : file_(gzopen(path.c_str(), "rb"), gzclose),
+      chunk_bytes_(chunk_bytes),
+      buffer_(chunk_bytes),
+      bytes_left_(max_bytes) {
   if (!file_) {
     throw std::runtime_error("cannot be opened");
   }
@@ -58,14 +60,14 @@ bool LineReader::refill() {
     begin_ = 0;
   }
   check_row_size(end_);
-  if (buffer_.size() <= end_ + chunk_bytes) {
-    buffer_.resize(end_ + chunk_bytes + 1);
+  if (buffer_.size() <= end_ + chunk_bytes_) {
+    buffer_.resize(end_ + chunk_bytes_ + 1);
   }
   char* const chunk = buffer_.data() + end_;
-  int size = gzread(file_.get(), chunk, chunk_bytes);
+  const int size = gzread(file_.get(), chunk, chunk_bytes_);
   // What a CR means depends on the next byte.
-  if (size > 0 && chunk[size - 1] == '\r') {
-    size += gzread(file_.get(), chunk + size, 1);
+  if (size > 0) {
+    chunk[size] = chunk[size - 1] == '\r' ? peek() : '\0';
   }
   int status = Z_OK;
   gzerror(file_.get(), &status);
@@ -81,7 +83,13 @@ bool LineReader::refill() {
   return size > 0;
 }
 
-// Turns every line end into LF, and NUL into the substitute. Returns the new size.
+// The next byte, or NUL at the end of the file.
+char LineReader::peek() {
+  const int byte = gzgetc(file_.get());
+  return byte < 0 ? '\0' : static_cast<char>(gzungetc(byte, file_.get()));
+}
+
+// Turns every line end into LF, and NUL into the substitute. Returns the new size. A CR may look at chunk[size].
 std::size_t LineReader::normalise(char* chunk, std::size_t size) {
   const std::string_view bytes(chunk, size);
   has_line_feeds_ = has_line_feeds_ || bytes.find('\n') != std::string_view::npos;
@@ -90,7 +98,7 @@ std::size_t LineReader::normalise(char* chunk, std::size_t size) {
   }
   std::size_t kept = 0;
   for (std::size_t at = 0; at < size; ++at) {
-    const char following = at + 1 < size ? chunk[at + 1] : '\0';
+    const char following = chunk[at + 1];
     if (chunk[at] != '\r') {
       chunk[kept++] = chunk[at] == '\0' ? substitute : chunk[at];
     } else if (following != '\n' && !(following == '\t' && has_line_feeds_)) {

@@ -17,7 +17,7 @@ constexpr char substitute = '\x1a';
 // Faults are thrown as std::runtime_error, worded to follow the file's name.
 class LineReader {
  public:
-  LineReader(const std::string& path, double max_bytes);
+  LineReader(const std::string& path, double max_bytes, unsigned chunk_bytes = 1U << 18U);
 
   // `line` has no line end or byte-order mark, and is valid until the next call.
   bool next(std::string_view& line);
@@ -27,9 +27,11 @@ class LineReader {
 
  private:
   bool refill();
+  char peek();
   std::size_t normalise(char* chunk, std::size_t size);
 
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  unsigned chunk_bytes_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -113,6 +113,20 @@ void CodedText::add(std::string_view cell) {
   codes_.push_back(entry->second);
 }
 
+void write_by_column(const std::vector<NumberBlock>& blocks, std::size_t rows, std::size_t columns, double missing,
+                     double* values, std::uint8_t* shapes) {
+  std::size_t top = 0;
+  for (const NumberBlock& block : blocks) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      for (std::size_t from = column, to = column * rows + top; from < block.value.size(); from += columns, ++to) {
+        values[to] = block.shape[from] == Shape::none ? missing : block.value[from];
+        shapes[to] = static_cast<std::uint8_t>(block.shape[from]);
+      }
+    }
+    top += block.value.size() / std::max<std::size_t>(columns, 1);
+  }
+}
+
 Table read_table(RowReader& rows, const Selection& selection, const std::function<void()>& poll) {
   Table table;
   table.text.resize(selection.text.size());

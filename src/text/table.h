@@ -50,6 +50,10 @@ struct NumberBlock {
   std::vector<Shape> shape;
 };
 
+// Writes the blocks to two matrices of `rows` by `columns`, column after column, with `missing` for no number.
+void write_by_column(const std::vector<NumberBlock>& blocks, std::size_t rows, std::size_t columns, double missing,
+                     double* values, std::uint8_t* shapes);
+
 struct Table {
   std::vector<int> line;
   std::deque<CodedText> text;
