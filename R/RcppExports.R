@@ -17,10 +17,6 @@ self_check <- function(name) {
     .Call(`_tfgatenet_self_check`, name)
 }
 
-summarise_channel <- function(channel, group, groups, features) {
-    .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
-}
-
 concordance_by_column <- function(ranks, times, events, weights) {
     .Call(`_tfgatenet_concordance_by_column`, ranks, times, events, weights)
 }
@@ -47,6 +43,10 @@ row_medians <- function(x) {
 
 columns_as_rows <- function(x, columns) {
     .Call(`_tfgatenet_columns_as_rows`, x, columns)
+}
+
+summarise_channel <- function(channel, group, groups, features) {
+    .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
 }
 
 scan_lines <- function(file, n) {

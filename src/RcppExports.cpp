@@ -55,19 +55,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// summarise_channel
-Rcpp::List summarise_channel(const Rcpp::List& channel, const Rcpp::IntegerVector& group, int groups, int features);
-RcppExport SEXP _tfgatenet_summarise_channel(SEXP channelSEXP, SEXP groupSEXP, SEXP groupsSEXP, SEXP featuresSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type channel(channelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
-    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< int >::type features(featuresSEXP);
-    rcpp_result_gen = Rcpp::wrap(summarise_channel(channel, group, groups, features));
-    return rcpp_result_gen;
-END_RCPP
-}
 // concordance_by_column
 std::vector<double> concordance_by_column(const std::vector<int>& ranks, const std::vector<double>& times, const std::vector<int>& events, const Rcpp::IntegerMatrix& weights);
 RcppExport SEXP _tfgatenet_concordance_by_column(SEXP ranksSEXP, SEXP timesSEXP, SEXP eventsSEXP, SEXP weightsSEXP) {
@@ -82,7 +69,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // count_numbers
-Rcpp::IntegerVector count_numbers(const Rcpp::NumericMatrix& x);
+std::vector<int> count_numbers(const Rcpp::NumericMatrix& x);
 RcppExport SEXP _tfgatenet_count_numbers(SEXP xSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -103,13 +90,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // nonzero_cells
-Rcpp::List nonzero_cells(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns);
+Rcpp::List nonzero_cells(const Rcpp::NumericMatrix& x, const std::vector<int>& rows, const std::vector<int>& columns);
 RcppExport SEXP _tfgatenet_nonzero_cells(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(nonzero_cells(x, rows, columns));
     return rcpp_result_gen;
 END_RCPP
@@ -144,6 +131,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(columns_as_rows(x, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// summarise_channel
+Rcpp::List summarise_channel(const Rcpp::List& channel, const std::vector<int>& group, int groups, int features);
+RcppExport SEXP _tfgatenet_summarise_channel(SEXP channelSEXP, SEXP groupSEXP, SEXP groupsSEXP, SEXP featuresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type channel(channelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type features(featuresSEXP);
+    rcpp_result_gen = Rcpp::wrap(summarise_channel(channel, group, groups, features));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -226,7 +226,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
     {"_tfgatenet_take_offer", (DL_FUNC) &_tfgatenet_take_offer, 1},
     {"_tfgatenet_self_check", (DL_FUNC) &_tfgatenet_self_check, 1},
-    {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
     {"_tfgatenet_concordance_by_column", (DL_FUNC) &_tfgatenet_concordance_by_column, 4},
     {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
     {"_tfgatenet_first_invalid", (DL_FUNC) &_tfgatenet_first_invalid, 2},
@@ -234,6 +233,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_renumber_cells", (DL_FUNC) &_tfgatenet_renumber_cells, 3},
     {"_tfgatenet_row_medians", (DL_FUNC) &_tfgatenet_row_medians, 1},
     {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},
+    {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
     {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
     {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},
     {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},

@@ -7,8 +7,6 @@
 #include <vector>
 
 #include "cpu/engines.h"
-#include "parity/parity.h"
-#include "torch/offer.h"
 
 using namespace tfgatenet;
 
@@ -35,6 +33,13 @@ Backend tfgatenet::backend_named(const std::string& name) {
   throw std::invalid_argument("This machine has no instruction set or engine named '" + name + "'.");
 }
 
+const Offer& tfgatenet::libtorch_offer() {
+  if (libtorch.backends.empty()) {
+    throw std::logic_error("The LibTorch library is not loaded.");
+  }
+  return libtorch;
+}
+
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> instruction_sets() { return names_of(cpu_backends()); }
 
@@ -49,4 +54,6 @@ Rcpp::List take_offer(SEXP entry) {
 }
 
 // [[Rcpp::export(rng = false)]]
-std::string self_check(const std::string& name) { return reason_to_refuse(backend_named(name), cpu_backends()[0]); }
+std::string self_check(const std::string& name) {
+  return libtorch_offer().reason_to_refuse(backend_named(name), cpu_backends()[0]);
+}

@@ -18,7 +18,6 @@ RCPP_EXPOSED_CLASS_NODECL(RNetwork)
 #include "backends.h"
 #include "convert.h"
 #include "core/propagator.h"
-#include "parity/parity.h"
 
 using namespace tfgatenet;
 
@@ -95,10 +94,9 @@ class RNetwork {
   // How far two backends are apart on this network, with the labels of a replicate and trained `weights`.
   Rcpp::NumericVector disagreement(const Rcpp::List& replicate, const Rcpp::List& weights, const std::string& tested,
                                    const std::string& reference) {
-    Example example(problem, as_loss(replicate, *problem, link), 1);
-    example.parameters = as_parameters(weights, problem->network);
-    example.readout = readout(1);
-    const Disagreement found = compare(example, backend_named(tested), backend_named(reference));
+    const Disagreement found = libtorch_offer().compare_trained(problem, as_loss(replicate, *problem, link), readout(1),
+                                                                as_parameters(weights, problem->network),
+                                                                backend_named(tested), backend_named(reference));
     return {found.logits, found.gradients, found.attributions, found.adam};
   }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include "core/trainer.h"
 
@@ -154,6 +155,15 @@ Disagreement compare(const Example& example, const Backend& tested, const Backen
   const Floats gradient = want->gradient({rows.data(), static_cast<int>(rows.size())}, *example.loss);
   found.adam = relative_gap(change_by_adam(example, tested, gradient), change_by_adam(example, reference, gradient));
   return found;
+}
+
+Disagreement compare_trained(std::shared_ptr<const Problem> problem, std::shared_ptr<const Loss> loss,
+                             std::shared_ptr<const Readout> readout, std::vector<float> parameters,
+                             const Backend& tested, const Backend& reference) {
+  Example example(std::move(problem), std::move(loss), 1);
+  example.parameters = std::move(parameters);
+  example.readout = std::move(readout);
+  return compare(example, tested, reference);
 }
 
 double compare_training(const std::string& graph, const Backend& tested, const Backend& reference) {

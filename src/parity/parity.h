@@ -23,6 +23,11 @@ struct Disagreement {
 
 Disagreement compare(const Example& example, const Backend& tested, const Backend& reference);
 
+// The same on a real problem, with its trained `parameters`.
+Disagreement compare_trained(std::shared_ptr<const Problem> problem, std::shared_ptr<const Loss> loss,
+                             std::shared_ptr<const Readout> readout, std::vector<float> parameters,
+                             const Backend& tested, const Backend& reference);
+
 // Trains replicates that differ in edges, inputs, rows, labels, penalties and schedules side by side, and returns the
 // largest relative difference in a loss, or in the logits of the weights that were kept.
 double compare_training(const std::string& graph, const Backend& tested, const Backend& reference);

@@ -54,6 +54,8 @@ void offer_cuda(Offer& offer) {
 void tfgatenet_offer(tfgatenet::Offer* offer) {
   using namespace tfgatenet;
   offer->version = TORCH_VERSION;
+  offer->reason_to_refuse = reason_to_refuse;
+  offer->compare_trained = compare_trained;
   offer->backends = {libtorch::backend_on("torch", {at::kCPU, cuda::launch_on_host, false}),
                      libtorch::backend_on("cuda_on_host", {at::kCPU, cuda::launch_on_host, true})};
   libtorch::offer_cuda(*offer);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/group.h"
+#include "parity/parity.h"
 
 namespace tfgatenet {
 
@@ -13,6 +14,10 @@ struct Offer {
   std::vector<Backend> backends;
   std::string version;       // Of LibTorch.
   std::string why_not_cuda;  // Or "".
+
+  // Only this library holds src/parity, for which an installation with one engine has no use.
+  decltype(&tfgatenet::reason_to_refuse) reason_to_refuse = nullptr;
+  decltype(&tfgatenet::compare_trained) compare_trained = nullptr;
 };
 
 }  // namespace tfgatenet
