@@ -34,9 +34,11 @@ int position(const std::string& name, const std::vector<std::string>& names) {
 Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) {
   Block block;
   block.name = field<std::string>(from, "name");
-  block.kind = static_cast<BlockKind>(
-      position(field<std::string>(from, "kind"),
-               {"genes", "features", "direct", "masked", "dense", "normalise", "join", "blend", "attend"}));
+  const auto kind = field<std::string>(from, "kind");
+  if (kind_named(kind) == nullptr) {
+    throw std::invalid_argument("The graph has the unknown kind of block '" + kind + "'.");
+  }
+  block.kind = kind_named(kind)->kind;
   block.activation = static_cast<Activation>(
       position(field<std::string>(from, "activation"), {"identity", "tanh", "relu", "sigmoid"}));
   block.width = static_cast<int>(field<Rcpp::CharacterVector>(from, "units").size());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/block_kinds.h"
+
 namespace tfgatenet {
 
 AttributionLayout::AttributionLayout(const Graph& graph, bool with_edges) {

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/block_kinds.h"
+
 namespace tfgatenet {
 namespace {
 
@@ -38,61 +40,33 @@ bool shares_fit(const Graph& graph, int index) {
          graph.blocks[owner.inputs[0]].width == graph.blocks[block.inputs[0]].width;
 }
 
-// `widths` are those of the block's inputs.
-bool shape_fits(const Block& block, const std::vector<int>& widths) {
-  switch (block.kind) {
-    case BlockKind::genes:
-      return widths.empty() && edges_fit(block.edges, block.width, block.width);
-    case BlockKind::direct:
-      return widths.empty() && edges_fit(block.edges, block.width, block.width) &&
-             (block.edges.size() == 0 || block.edges.size() == block.width);
-    case BlockKind::features:
-      return widths.empty();
-    case BlockKind::masked:
-      return widths.size() == 1 && edges_fit(block.edges, widths[0], block.width);
-    case BlockKind::dense:
-      return widths.size() == 1;
-    case BlockKind::normalise:
-      return widths == std::vector<int>{block.width};
-    case BlockKind::join:
-      return std::accumulate(widths.begin(), widths.end(), 0LL) == block.width;
-    case BlockKind::blend:
-      return widths.size() == 3 && widths[0] == block.width && widths[1] == block.width && block.width % widths[2] == 0;
-    case BlockKind::attend:
-      return widths.size() == 3 && widths[0] == widths[1] && widths[0] == widths[2] && widths[0] % block.width == 0;
-  }
-  return false;
-}
-
 void validate_block(const Graph& graph, int index) {
   const Block& block = graph.blocks[index];
-  const auto require = [&block](bool holds, const char* otherwise) {
+  const auto require = [&block](bool holds, const std::string& otherwise) {
     if (!holds) {
       throw std::invalid_argument("Block '" + block.name + "' " + otherwise + ".");
     }
   };
-  const bool linear = block.kind == BlockKind::masked || block.kind == BlockKind::dense;
+  const KindRules& rules = rules_of(block.kind);
   require(block.width > 0, "has no units");
   const bool direct = block.kind == BlockKind::direct;
-  require((index == 0) == (block.inputs.empty() && !direct), "is out of place: one input block comes first");
+  require(rules.is_input == block.inputs.empty(), rules.is_input ? "is an input, but reads a block" : "reads no block");
+  require((index == 0) == (rules.is_input && !direct), "is out of place: one input block comes first");
   const bool own_features = block.first_feature >= graph.blocks[0].width && block.first_feature < INT_MAX - block.width;
   const bool first_features = block.first_feature == 0 && block.width == graph.blocks[0].width;
-  require(!direct || (block.has_head() && (own_features || first_features)),
-          "needs a head on the first block's features, or on others");
+  require(!direct || own_features || first_features, "needs the first block's features, or others");
   require(block.kind != BlockKind::genes || !block.has_head() || graph.outputs == 1, "has a head for one output only");
-  std::vector<int> widths;
   for (const int input : block.inputs) {
     require(input >= 0 && input < index, "reads a block that does not come before it");
-    require(linear || graph.blocks[input].kind != BlockKind::genes, "reads the genes but is not linear");
     require(graph.blocks[input].kind != BlockKind::direct, "reads a block with no units");
-    widths.push_back(graph.blocks[input].width);
   }
-  require(shape_fits(block, widths), "has edges or inputs that do not fit its width");
+  const Reads reads = graph.reads(block);
+  require(rules.fits(block, reads), std::string("needs ") + rules.needs);
+  const int sources = rules.is_input ? block.width : reads[0];
+  require(edges_fit(block.edges, rules.has_edges ? sources : 0, block.width), "has edges that do not fit its units");
   require(shares_fit(graph, index), "shares weights of another shape");
-  require(block.kind != BlockKind::attend || block.activation == Activation::sigmoid, "attends without a sigmoid");
   require(!block.gated || block.kind == BlockKind::masked, "is gated but not masked");
   require(block.dropout >= 0 && block.dropout < 1, "has a dropout rate outside [0, 1)");
-  require(block.kind != BlockKind::features || graph.channels == 1, "takes one channel");
 }
 
 }  // namespace
@@ -114,6 +88,14 @@ int Graph::features() const {
   }
   return count;
 }
+
+Reads Graph::reads(const Block& block) const {
+  Reads widths(block.inputs.size());
+  std::transform(block.inputs.begin(), block.inputs.end(), widths.begin(), [this](int at) { return blocks[at].width; });
+  return widths.empty() ? Reads{channels} : widths;
+}
+
+bool Graph::shifts_all_logits(const Block& block) const { return !summed && block.kind == BlockKind::direct; }
 
 int Graph::first_logit(int block) const {
   const auto has_head = [this](const Block& earlier) { return earlier.has_head() && !shifts_all_logits(earlier); };

@@ -5,18 +5,7 @@
 
 namespace tfgatenet {
 
-enum class BlockKind {
-  genes,      // Input: tanh of each gene's channels, plus the TF entry along `edges`.
-  features,   // Input: the values as they are.
-  direct,     // Input: no units, only a head on the values of `width` features from `first_feature`.
-              // With `edges`, one from each feature, the far end is credited with that feature's attribution.
-  masked,     // Linear along `edges`, perhaps gated.
-  dense,      // Linear, from every unit to every unit.
-  normalise,  // Batch normalisation.
-  join,       // Its inputs side by side.
-  blend,      // Inputs (p, s, share): share * p + (1 - share) * s. Each share serves an equal run of units.
-  attend,     // Inputs (query, key p, key s): for each head, the softmax weight of p against s.
-};
+enum class BlockKind;  // See block_kinds.h.
 
 enum class Activation { identity, tanh, relu, sigmoid };
 
@@ -30,7 +19,7 @@ struct Edges {
 
 struct Block {
   std::string name;
-  BlockKind kind = BlockKind::masked;
+  BlockKind kind{};
   int width = 0;
   std::vector<int> inputs;  // Earlier blocks.
   Edges edges;
@@ -64,6 +53,9 @@ struct GateSettings {
   float entropy_penalty = 0;
 };
 
+// The width of each of a block's inputs. For an input block, the one number of its channels.
+using Reads = std::vector<int>;
+
 // A model as data. The first block is the input, with a unit for each feature but those that only direct blocks read.
 struct Graph {
   int channels = 1;
@@ -75,9 +67,10 @@ struct Graph {
   // The share of each logit in the loss.
   std::vector<float> head_weights() const;
   int features() const;
+  Reads reads(const Block& block) const;
 
   // Among heads that are not summed, a direct block has no logit of its own, and adds to each of theirs.
-  bool shifts_all_logits(const Block& block) const { return !summed && block.kind == BlockKind::direct; }
+  bool shifts_all_logits(const Block& block) const;
 
   // Where the head of a block stands among the logits.
   int first_logit(int block) const;

@@ -6,11 +6,6 @@
 #include "core/random.h"
 
 namespace tfgatenet {
-namespace {
-
-constexpr float kInitialTfScale = 0.1F;
-
-}  // namespace
 
 Network::Network(Graph graph) : graph_(std::move(graph)) {
   validate(graph_);
@@ -26,39 +21,13 @@ Slots Network::lay_out(const Block& block) {
     size_ += (size + kTensorAlignment - 1) / kTensorAlignment * kTensorAlignment;
     return tensors_.back().offset;
   };
-  Slots slots;
-  const auto add_linear = [&](std::size_t weights) {
-    slots.weight = add("weight", weights, block.weight_start, block.weight_bound);
-    tensors_.back().factored = block.factored;
-    if (block.biased || block.kind == BlockKind::genes) {
-      slots.bias = add("bias", width, 0, block.bias_bound);
+  Slots slots = block.shares >= 0 ? slots_[block.shares] : Slots{};
+  if (block.shares < 0) {
+    for (const TensorRule& rule : rules_of(block.kind).tensors(block, graph_.reads(block))) {
+      slots.*rule.slot = add(rule.role, rule.size, rule.start, rule.bound);
+      tensors_.back().factored = rule.factored;
+      tensors_.back().trained = rule.trained;
     }
-  };
-
-  if (block.shares >= 0) {
-    slots = slots_[block.shares];
-  } else if (block.kind == BlockKind::genes) {
-    add_linear(width * graph_.channels);
-    if (block.edges.size() > 0) {
-      slots.cue_weight = add("cue_weight", graph_.channels, 0, block.cue_bound);
-      slots.cue_bias = add("cue_bias", 1, 0, 0);
-      slots.tf_scale = add("tf_scale", 1, kInitialTfScale, 0);
-    }
-  } else if (block.kind == BlockKind::masked) {
-    add_linear(block.edges.size());
-  } else if (block.kind == BlockKind::dense) {
-    add_linear(width * graph_.blocks[block.inputs[0]].width);
-  } else if (block.kind == BlockKind::normalise) {
-    slots.weight = add("weight", width, 1, 0);
-    slots.bias = add("bias", width, 0, 0);
-    slots.mean = add("mean", width, 0, 0);
-    tensors_.back().trained = false;
-    slots.variance = add("variance", width, 1, 0);
-    tensors_.back().trained = false;
-  }
-  if (block.gated) {
-    slots.gate_scale = add("gate_scale", width, 1, 0);
-    slots.gate_shift = add("gate_shift", width, 0, 0);
   }
   if (block.has_head()) {
     // Summed heads start silent, so that a layer adds only what it has learned.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/block_kinds.h"
 #include "core/graph.h"
 
 namespace tfgatenet {
@@ -25,21 +26,6 @@ struct Tensor {
   float pace = 1;
   bool of_head = false;
   bool trained = true;
-};
-
-// The offsets of a block's tensors. Those that the block lacks are meaningless.
-struct Slots {
-  std::size_t weight = 0;  // genes: gene by channel. masked: by edge. dense: source by target. normalise: by unit.
-  std::size_t bias = 0;
-  std::size_t gate_scale = 0;
-  std::size_t gate_shift = 0;
-  std::size_t cue_weight = 0;
-  std::size_t cue_bias = 0;
-  std::size_t tf_scale = 0;
-  std::size_t mean = 0;
-  std::size_t variance = 0;
-  std::size_t head_weight = 0;  // Output by unit; in a direct block, output by feature by channel.
-  std::size_t head_bias = 0;
 };
 
 // A valid graph, and the layout of its parameters that all engines share.

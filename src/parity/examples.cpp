@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 #include <tuple>
 #include <utility>
 
@@ -106,6 +107,33 @@ class Builder {
     last().head_weight = 1;
   }
 
+  // A block of this kind in the widest shape that fits, so that a new kind is tested as soon as it is in the table.
+  void lone(const KindRules& rules) {
+    constexpr int kWidth = 12;
+    add(BlockKind::features, 10, {});
+    for (int width = 3 * kWidth; width > 0; --width) {
+      for (int inputs = 3; inputs > 0; --inputs) {
+        Block trial;
+        trial.width = width;
+        trial.activation = Activation::sigmoid;
+        if (rules.fits(trial, Reads(inputs, kWidth))) {
+          std::vector<int> below(inputs);
+          for (int& input : below) {
+            input = add(BlockKind::masked, kWidth, {0}, Activation::tanh);
+            last().edges = edges(10, kWidth, 2);
+          }
+          add(rules.kind, width, below, trial.activation);
+          last().edges = rules.has_edges ? edges(kWidth, width, 3) : Edges{};
+          last().dropout = 0.1F;
+          add(BlockKind::dense, 4, {inputs + 1}, Activation::tanh);
+          last().head_weight = 1;
+          return;
+        }
+      }
+    }
+    throw std::logic_error(std::string("A block of the kind ") + rules.name + " needs a graph of its own.");
+  }
+
   void penalise() {
     for (Block& block : graph.blocks) {
       block.factored = block.kind == BlockKind::masked;
@@ -152,15 +180,23 @@ bool is_outcome(const std::string& name) {
 }  // namespace
 
 std::vector<std::string> graph_names() {
-  return {"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes",  "complementary",
-          "scalar", "attention", "plain",   "summed_genes", "summed_plain", "shifted_heads"};
+  std::vector<std::string> names{"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes",  "complementary",
+                                 "scalar", "attention", "plain",   "summed_genes", "summed_plain", "shifted_heads"};
+  for (const KindRules& kind : block_kinds()) {
+    if (!kind.is_input) {
+      names.emplace_back(kind.name);
+    }
+  }
+  return names;
 }
 
 std::vector<std::string> outcome_names() { return {"multiclass", "squared", "cox"}; }
 
 Graph random_graph(const std::string& name, int seed) {
   Builder builder(seed);
-  if (name == "plain" || name == "summed_plain") {
+  if (const KindRules* kind = kind_named(name)) {
+    builder.lone(*kind);
+  } else if (name == "plain" || name == "summed_plain") {
     builder.plain();
   } else if (name == "complementary" || name == "scalar" || name == "attention") {
     builder.branches(name);

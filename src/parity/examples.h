@@ -10,7 +10,7 @@
 
 namespace tfgatenet {
 
-// Between them, these graphs hold every kind of block in every form.
+// Between them, these graphs hold every kind of block in every form. Those named after a kind hold one such block.
 std::vector<std::string> graph_names();
 
 // Graphs for the other outcomes, with every kind of penalty.

@@ -21,6 +21,8 @@ TEST(Graph, DamageIsRefused) {
       [](Graph& g) { g.blocks[2].shares = 1; },
       [](Graph& g) { g.blocks[2].dropout = 1; },
       [](Graph& g) { g.blocks[2].kind = BlockKind::blend; },
+      [](Graph& g) { g.blocks[0].inputs = {0}; },
+      [](Graph& g) { g.blocks[2].kind = BlockKind::dense, g.blocks[2].gated = false; },
   };
   for (std::size_t i = 0; i < damages.size(); ++i) {
     Graph graph = random_graph("gated", 1);

@@ -178,7 +178,9 @@ class Pass {
           units.insert(units.end(), outputs_[input].begin(), outputs_[input].end());
         }
         return units;
-      default:
+      case BlockKind::normalise:
+      case BlockKind::blend:
+      case BlockKind::attend:
         break;
     }
     for (int u = 0; u < block.width; ++u) {
