@@ -55,7 +55,6 @@ void validate_block(const Graph& graph, int index) {
   const bool own_features = block.first_feature >= graph.blocks[0].width && block.first_feature < INT_MAX - block.width;
   const bool first_features = block.first_feature == 0 && block.width == graph.blocks[0].width;
   require(!direct || own_features || first_features, "needs the first block's features, or others");
-  require(block.kind != BlockKind::genes || !block.has_head() || graph.outputs == 1, "has a head for one output only");
   for (const int input : block.inputs) {
     require(input >= 0 && input < index, "reads a block that does not come before it");
     require(graph.blocks[input].kind != BlockKind::direct, "reads a block with no units");

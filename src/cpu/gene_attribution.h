@@ -30,13 +30,8 @@ class AttributedGeneStage final : public GeneStage {
 
   void attribute() override {
     at_logit_ = block_.has_head() ? load(logit_gradient(0)) : splat(0);
-    const float* head = head_weights();
-    for (int first = 0; first < stored_; first += kRun) {
-      const Run genes = run_from(first, stored_);
-      pull_from_readers(0, genes, at_genes_[0] + first);
-      for (int gene = first; gene < genes.end; ++gene) {
-        at_genes_[0][gene] += at_logit_ * head[gene];
-      }
+    for (int first = 0; first < listed_; first += kRun) {
+      list_multipliers(run_from(first, listed_));
     }
     const Inputs::Sample x = genes_of(workspace_.contrast.row);
     mark_sample(x, true);
@@ -64,6 +59,24 @@ class AttributedGeneStage final : public GeneStage {
     float effect;  // On the gene's activation, when a sample that has the gene unaltered takes the reference's place.
   };
 
+  void list_multipliers(Run genes) {
+    Tile* at_genes = at_genes_[0];
+    const int read_end = std::clamp(stored_, genes.first, genes.end);
+    if (read_end > genes.first) {
+      pull_from_readers(0, {genes.first, read_end}, at_genes + genes.first);
+    }
+    for (int gene = read_end; gene < genes.end; ++gene) {
+      at_genes[gene] = splat(0);
+    }
+    for (int k = 0; k < head_outputs(); ++k) {
+      const Tile at_logit = load(logit_gradient(0, k));
+      const float* head = head_weights(k);
+      for (int gene = genes.first; gene < genes.end; ++gene) {
+        at_genes[gene] += at_logit * head[gene];
+      }
+    }
+  }
+
   void list_alterations() {
     alterations_.clear();
     std::vector<int> genes;
@@ -85,7 +98,7 @@ class AttributedGeneStage final : public GeneStage {
   }
 
   TFGATENET_INLINE Tile multiplier(int gene) const {
-    return gene < stored_ ? at_genes_[0][gene] : at_logit_ * head_weights()[gene];
+    return gene < listed_ ? at_genes_[0][gene] : at_logit_ * head_weights(0)[gene];
   }
 
   // Returns the difference, sample less references, in tanh of a mix of the gene's channels, and sets effects_ to each
@@ -133,11 +146,11 @@ class AttributedGeneStage final : public GeneStage {
   void credit_references() {
     float* units = attributions(spans().units);
     float* inputs = attributions(spans().channels);
-    const float* head = head_weights();
+    const float* head = head_weights(0);
     for (const int at : by_gene_.edge) {
       const Alteration& a = alterations_[at];
       if (in_sample_[a.gene] == 0) {
-        const float share = a.effect * (a.gene < stored_ ? at_genes_[0][a.gene].data()[a.lane]
+        const float share = a.effect * (a.gene < listed_ ? at_genes_[0][a.gene].data()[a.lane]
                                                          : at_logit_.data()[a.lane] * head[a.gene]);
         units[a.gene] += share;
         inputs[a.gene * channels_ + a.channel] += share;
@@ -167,7 +180,9 @@ class AttributedGeneStage final : public GeneStage {
   Adjacency by_gene_;
   std::vector<float> sample_;  // Gene by channel. All zeros between calls.
   std::vector<std::uint8_t> in_sample_;
-  UnitTiles at_genes_{stored_};
+  // The genes whose multipliers are listed. With one output, that of an unread gene is a product made when needed.
+  int listed_ = head_outputs() > 1 ? block_.width : stored_;
+  UnitTiles at_genes_{listed_};
   UnitTiles effects_{channels_};
   Tile at_logit_ = {};
 };

@@ -7,6 +7,7 @@ namespace tfgatenet::TFGATENET_ISA {
 // The gene layer with its TF entry. Few genes are altered, so a gene's activation is its resting value, the same for
 // every sample, plus sparse changes: one for each altered cell, and one for each target of an altered TF.
 // The head is linear and needs only those. Tiles are written out just for the genes that an edge reads.
+// Both passes are linear in the head, so each output after the first gets a pass of its own, with no tiles.
 class GeneStage : public Stage {
  public:
   GeneStage(Workspace& workspace, int index)
@@ -36,42 +37,20 @@ class GeneStage : public Stage {
   void forward() override {
     values_.grow_to(batch().tiles());
     draw_dropout(stored_);
-    const float resting_logit = update_resting_values();
+    update_resting_values();
     activate_cells();
     is_altered_.assign(tfs_.size() * batch().tiles(), 0);
     cue_tiles_.grow_to(batch().tiles());
-    const float* cells = cells_.data();
-    const float* cues = cues_.data();
-    for (int tile = 0; tile < batch().tiles(); ++tile) {
-      write_resting_values(tile);
-      Tile logit = splat(0);
-      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-        logit.data()[lane] = resting_logit + add_cell_changes(tile, lane, cells);
-      }
-      spread_cues(tile, cues);
-      add_cue_changes(tile, logit);
-      if (block_.has_head()) {
-        store(logits(tile), load(logits(tile)) + logit);
-      }
+    for (int k = 0; k < std::max(head_outputs(), 1); ++k) {
+      forward_to(output_number(k));
     }
   }
 
   void backward() override {
-    std::fill_n(totals_.data(), block_.width, 0.0F);
-    float* cells = cells_.data();
-    float* cues = cues_.data();
-    float at_logits = 0;
-    for (int tile = 0; tile < batch().tiles(); ++tile) {
-      const Tile at_logit = block_.has_head() ? load(logit_gradient(tile)) : splat(0);
-      replace_values_by_gradients(tile);
-      replace_cue_changes_by_gradients(tile, at_logit);
-      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-        cells_backward(tile, lane, at_logit.data()[lane], cells);
-        cues_backward(tile, lane, cues);
-      }
-      at_logits += total(at_logit);
+    at_cues_.grow_to(1);
+    for (int k = 0; k < std::max(head_outputs(), 1); ++k) {
+      backward_from(output_number(k));
     }
-    resting_values_backward(at_logits);
   }
 
  protected:
@@ -80,14 +59,64 @@ class GeneStage : public Stage {
   float tf_scale() const { return has_tfs() ? *parameters(slots_.tf_scale) : 0; }
 
   // Without a head, zeros and a scratch array spare the loops below a second form.
-  const float* head_weights() const { return block_.has_head() ? parameters(slots_.head_weight) : no_head_.data(); }
+  const float* head_weights(int k) const {
+    return block_.has_head() ? parameters(slots_.head_weight) + k * block_.width : no_head_.data();
+  }
 
   const Inputs& inputs_;
   Adjacency targets_;
   int stored_;
 
  private:
-  float* head_gradient() { return block_.has_head() ? gradient(slots_.head_weight) : no_head_.data(); }
+  struct Output {
+    int k;
+    int stored;  // The genes whose tiles its pass serves.
+    const float* head;
+    float* at_head;
+  };
+
+  Output output_number(int k) {
+    float* at_head = block_.has_head() ? gradient(slots_.head_weight) + k * block_.width : no_head_.data();
+    return {k, k == 0 ? stored_ : 0, head_weights(k), at_head};
+  }
+
+  void forward_to(const Output& out) {
+    const float at_rest = resting_logit(out);
+    const float* cells = cells_.data();
+    const float* cues = cues_.data();
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      write_resting_values(tile, out);
+      Tile logit = splat(0);
+      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+        logit.data()[lane] = at_rest + add_cell_changes(tile, lane, out, cells);
+      }
+      if (out.k == 0) {
+        spread_cues(tile, cues);
+      }
+      add_cue_changes(tile, out, logit);
+      if (block_.has_head()) {
+        store(logits(tile, out.k), load(logits(tile, out.k)) + logit);
+      }
+    }
+  }
+
+  void backward_from(const Output& out) {
+    std::fill_n(totals_.data(), block_.width, 0.0F);
+    const float* cells = cells_.data();
+    const float* cues = cues_.data();
+    float at_logits = 0;
+    for (int tile = 0; tile < batch().tiles(); ++tile) {
+      const Tile at_logit = block_.has_head() ? load(logit_gradient(tile, out.k)) : splat(0);
+      replace_values_by_gradients(tile, out);
+      cue_changes_backward(tile, out, at_logit);
+      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+        cells_backward(tile, lane, out, at_logit.data()[lane], cells);
+        cues_backward(tile, lane, cues);
+      }
+      at_logits += total(at_logit);
+    }
+    resting_values_backward(out, at_logits);
+  }
 
   std::vector<int> distinct_tfs() const {
     std::vector<int> tfs = block_.edges.from;
@@ -103,21 +132,28 @@ class GeneStage : public Stage {
     return is_tf;
   }
 
-  // Returns the head's logit for a sample with no alteration.
-  float update_resting_values() {
+  void update_resting_values() {
     resting_cue_ = has_tfs() ? unit::tanh(splat(*parameters(slots_.cue_bias))).data()[0] : 0;
     const float per_regulator = tf_scale() * resting_cue_;
     const float* bias = parameters(slots_.bias);
-    const float* head = head_weights();
-    Tile logit = splat(0);
     for (int t = 0; t * kTileSamples < block_.width; ++t) {
       const Tile unaltered = unit::tanh(load(bias + t * kTileSamples));
-      const Tile resting = regulator_count_.tiles()[t] * per_regulator + unaltered;
       unaltered_.tiles()[t] = unaltered;
-      resting_.tiles()[t] = resting;
-      logit += resting * load(head + t * kTileSamples);
+      resting_.tiles()[t] = regulator_count_.tiles()[t] * per_regulator + unaltered;
     }
-    return block_.has_head() ? total(logit) + *parameters(slots_.head_bias) : 0;
+  }
+
+  // That of a sample with no alteration. Past the last gene the resting values are 0.
+  float resting_logit(const Output& out) const {
+    if (!block_.has_head()) {
+      return 0;
+    }
+    const Tile* resting = resting_.tiles();
+    Tile logit = splat(0);
+    for (int t = 0; t * kTileSamples < block_.width; ++t) {
+      logit += resting[t] * load(out.head + t * kTileSamples);
+    }
+    return total(logit) + parameters(slots_.head_bias)[out.k];
   }
 
   // Shuffled rows come from distant memory, and most are too short for the processor to see the pattern.
@@ -160,23 +196,23 @@ class GeneStage : public Stage {
     mix_channels<true>(tf_inputs_, parameters(slots_.cue_weight), parameters(slots_.cue_bias), cues_);
   }
 
-  void write_resting_values(int tile) {
+  void write_resting_values(int tile, const Output& out) {
     const std::uint32_t* bits = kept(tile);
     const float* resting = resting_.data();
     const float scale = kept_scale();
     Tile* values = values_[tile];
-    for (int gene = 0, end = stored_; gene < end; ++gene) {
+    for (int gene = 0, end = out.stored; gene < end; ++gene) {
       values[gene] = where_set(bits[gene], splat(resting[gene] * scale));
     }
   }
 
   // Returns the change in the head's logit, and moves `cells` past the sample.
-  float add_cell_changes(int tile, int lane, const float*& cells) {
+  float add_cell_changes(int tile, int lane, const Output& out, const float*& cells) {
     const std::uint32_t* bits = kept(tile);
-    const float* head = head_weights();
+    const float* head = out.head;
     const float* unaltered = unaltered_.data();
     const std::array<float, 2> scale{0, kept_scale()};
-    const int stored = stored_;
+    const int stored = out.stored;
     float* values = reinterpret_cast<float*>(values_[tile]);
     const Inputs::Sample x = genes_of(batch().row(tile, lane));
     const float* altered = std::exchange(cells, cells + x.cell_count);
@@ -207,24 +243,26 @@ class GeneStage : public Stage {
     }
   }
 
-  // Calls use(its cue tile, its first target, the end of its targets) for each TF that is altered in the tile.
+  // Calls use(its number, its first target, the end of its targets) for each TF that is altered in the tile.
   template <class Use>
   TFGATENET_INLINE void for_altered_tfs(int tile, const Use& use) {
     const int* targets = targets_.other.data();
     for (std::size_t tf = 0; tf < tfs_.size(); ++tf) {
       if (is_altered_[tfs_.size() * tile + tf] != 0) {
-        use(cue_tiles_[tile][tf], targets + targets_.start[tfs_[tf]], targets + targets_.start[tfs_[tf] + 1]);
+        use(tf, targets + targets_.start[tfs_[tf]], targets + targets_.start[tfs_[tf] + 1]);
       }
     }
   }
 
-  void add_cue_changes(int tile, Tile& logit) {
+  void add_cue_changes(int tile, const Output& out, Tile& logit) {
     const std::uint32_t* bits = kept(tile);
-    const float* head = head_weights();
+    const float* head = out.head;
     const float scale = kept_scale();
-    const int stored = stored_;
+    const int stored = out.stored;
     Tile* values = values_[tile];
-    for_altered_tfs(tile, [&](const Tile& change, const int* target, const int* end) TFGATENET_LAMBDA {
+    const Tile* changes = cue_tiles_[tile];
+    for_altered_tfs(tile, [&](std::size_t tf, const int* target, const int* end) TFGATENET_LAMBDA {
+      const Tile& change = changes[tf];
       const Tile scaled = change * scale;
       float heads = 0;
       for (; target != end; ++target) {
@@ -238,13 +276,13 @@ class GeneStage : public Stage {
   }
 
   // Also adds each gene's gradient, summed over the samples, to totals_. The head's part is left out of both.
-  void replace_values_by_gradients(int tile) {
+  void replace_values_by_gradients(int tile, const Output& out) {
     const std::uint32_t* bits = kept(tile);
     const float scale = kept_scale();
     Tile* values = values_[tile];
     Vec* folded = gene_sums_.vectors();
-    for (int first = 0; first < stored_; first += kRun) {
-      const Run genes = run_from(first, stored_);
+    for (int first = 0; first < out.stored; first += kRun) {
+      const Run genes = run_from(first, out.stored);
       pull_from_readers(tile, genes, pulled_);
       for (int i = 0; i < genes.size(); ++i) {
         const Tile at_gene = where_set(bits[first + i], pulled_[i] * scale);
@@ -256,13 +294,15 @@ class GeneStage : public Stage {
   }
 
   // The gradient at the change in a cue is the sum of those at its targets.
-  void replace_cue_changes_by_gradients(int tile, const Tile& at_logit) {
-    const float* head = head_weights();
-    const int stored = stored_;
+  void cue_changes_backward(int tile, const Output& out, const Tile& at_logit) {
+    const float* head = out.head;
+    const int stored = out.stored;
     const Tile* at_values = values_[tile];
-    float* at_head = head_gradient();
-    for_altered_tfs(tile, [&](Tile& change, const int* target, const int* end) TFGATENET_LAMBDA {
-      const float at_each_head = total(change * at_logit);
+    float* at_head = out.at_head;
+    const Tile* changes = cue_tiles_[tile];
+    Tile* at_cues = at_cues_[0];
+    for_altered_tfs(tile, [&](std::size_t tf, const int* target, const int* end) TFGATENET_LAMBDA {
+      const float at_each_head = total(changes[tf] * at_logit);
       Tile at_targets = splat(0);
       float heads = 0;
       for (; target != end; ++target) {
@@ -272,48 +312,50 @@ class GeneStage : public Stage {
           at_targets += at_values[*target];
         }
       }
-      change = at_logit * heads + at_targets;
+      at_cues[tf] = at_logit * heads + at_targets;
     });
   }
 
   // Adds how a sample's gradients differ from those of a sample with no alteration, and moves `cells` past it.
-  void cells_backward(int tile, int lane, float at_logit, float*& cells) {
-    const float* head = head_weights();
+  void cells_backward(int tile, int lane, const Output& out, float at_logit, const float*& cells) {
+    const float* head = out.head;
     const float* unaltered = unaltered_.data();
     const float* at_values = reinterpret_cast<float*>(values_[tile]);
-    const int stored = stored_;
-    float* at_head = head_gradient();
+    const int stored = out.stored;
+    float* at_head = out.at_head;
     float* at_bias = gradient(slots_.bias);
     float* at_weight = gradient(slots_.weight);
     const Inputs::Sample x = genes_of(batch().row(tile, lane));
-    float* own = std::exchange(cells, cells + x.cell_count);
+    const float* own = std::exchange(cells, cells + x.cell_count);
+    float* at_mixes = at_mixes_.data();
     for (int c = 0; c < x.cell_count; ++c) {
       const std::ptrdiff_t gene = x.features[c];
       const float altered = own[c];
       const float rest = unaltered[gene];
       const float at_gene = (gene < stored ? at_values[gene * kTileSamples + lane] : 0) + at_logit * head[gene];
       const float at_mix = tanh_backward(altered, at_gene);
-      own[c] = at_mix;
+      at_mixes[c] = at_mix;
       at_head[gene] += at_logit * (altered - rest);
       at_bias[gene] += at_mix - tanh_backward(rest, at_gene);
     }
     for (int e = 0; e < x.entry_count; ++e) {
-      at_weight[x.entries[e].column] += own[x.entries[e].cell] * x.entries[e].value;
+      at_weight[x.entries[e].column] += at_mixes[x.entries[e].cell] * x.entries[e].value;
     }
   }
 
   // The same for its altered TFs.
-  void cues_backward(int tile, int lane, float*& cues) {
+  void cues_backward(int tile, int lane, const float*& cues) {
     const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
-    float* own = std::exchange(cues, cues + tfs.cell_count);
+    const float* own = std::exchange(cues, cues + tfs.cell_count);
+    float* at_mixes = at_mixes_.data();
     for (int c = 0; c < tfs.cell_count; ++c) {
-      const float at_targets = cue_tiles_[tile][tf_numbers_[tfs.features[c]]].data()[lane];
-      own[c] = cue_backward(own[c], at_targets);
+      const float at_targets = at_cues_[0][tf_numbers_[tfs.features[c]]].data()[lane];
+      at_mixes[c] = cue_backward(own[c], at_targets);
       cue_backward(resting_cue_, -at_targets);
     }
     for (int e = 0; e < tfs.entry_count; ++e) {
       const Inputs::Entry entry = tfs.entries[e];
-      gradient(slots_.cue_weight)[entry.column % inputs_.channels()] += own[entry.cell] * entry.value;
+      gradient(slots_.cue_weight)[entry.column % inputs_.channels()] += at_mixes[entry.cell] * entry.value;
     }
   }
 
@@ -330,9 +372,9 @@ class GeneStage : public Stage {
   }
 
   // The gradients as if no sample had an alteration.
-  void resting_values_backward(float at_logits) {
-    const float* head = head_weights();
-    float* at_head = head_gradient();
+  void resting_values_backward(const Output& out, float at_logits) {
+    const float* head = out.head;
+    float* at_head = out.at_head;
     float* at_bias = gradient(slots_.bias);
     Tile at_targets = splat(0);
     for (int t = 0, first = 0; first < block_.width; ++t, first += kTileSamples) {
@@ -342,8 +384,10 @@ class GeneStage : public Stage {
             unit::activate_backward<Activation::tanh>(unaltered_.tiles()[t], at_genes) + load(at_bias + first));
       at_targets += at_genes * regulator_count_.tiles()[t];
     }
+    // The last tile has run on into the next output's head.
+    std::fill(at_bias + block_.width, at_bias + whole_runs(block_.width), 0.0F);
     if (block_.has_head()) {
-      *gradient(slots_.head_bias) += at_logits;
+      gradient(slots_.head_bias)[out.k] += at_logits;
     }
     if (has_tfs()) {
       cue_backward(resting_cue_, total(at_targets));
@@ -351,17 +395,19 @@ class GeneStage : public Stage {
   }
 
   Inputs tf_inputs_;
-  std::vector<int> tfs_;                  // Their genes, ascending.
-  std::vector<int> tf_numbers_;           // For the gene of a TF, its place in tfs_.
-  std::vector<std::uint8_t> is_altered_;  // Tile by TF.
-  UnitTiles cue_tiles_;                   // Changes in the cues; after backward(), the gradients at them.
+  std::vector<int> tfs_;                              // Their genes, ascending.
+  std::vector<int> tf_numbers_;                       // For the gene of a TF, its place in tfs_.
+  std::vector<std::uint8_t> is_altered_;              // Tile by TF.
+  UnitTiles cue_tiles_;                               // Changes in the cues.
+  UnitTiles at_cues_{static_cast<int>(tfs_.size())};  // The gradients at those of one tile.
   Floats regulator_count_;
   Floats unaltered_;  // tanh(bias)
   Floats resting_;    // That, plus the cues of the gene's regulators when none is altered.
   Floats totals_;
   Floats no_head_{block_.has_head() ? 0U : static_cast<std::size_t>(block_.width)};
-  Floats cells_;  // Activations; after backward(), the gradients before them.
+  Floats cells_;  // Activations.
   Floats cues_;
+  Floats at_mixes_{static_cast<std::size_t>(block_.width)};  // The gradients before one sample's activations.
   float resting_cue_ = 0;
   UnitTiles values_;
   LaneSums gene_sums_{kRun};

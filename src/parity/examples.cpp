@@ -202,7 +202,7 @@ Graph random_graph(const std::string& name, int seed) {
     builder.branches(name);
   } else {
     const bool masked = name != "dense_genes";
-    builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head" && name != "multiclass");
+    builder.genes(name != "no_tf", masked && name != "no_gate", masked, name != "no_gene_head");
   }
   if (name.rfind("summed", 0) == 0 || is_outcome(name) || name == "shifted_heads") {
     builder.direct_paths(name != "shifted_heads");

@@ -61,7 +61,8 @@ class Pipeline {
   }
 
   std::unique_ptr<Layer> make_layer(BlockKind kind, int index) const {
-    if (stack_.device.fused && kind == BlockKind::genes) {
+    const bool one_output = stack_.graph().outputs == 1 || !stack_.graph().blocks[index].has_head();
+    if (stack_.device.fused && kind == BlockKind::genes && one_output) {
       return std::make_unique<FusedGenes>(stack_, index);
     }
     if (stack_.device.fused && kind == BlockKind::masked) {

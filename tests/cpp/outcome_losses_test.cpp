@@ -75,7 +75,6 @@ TEST(SeveralOutputs, GradientsMatchFiniteDifferences) {
   const Example example("summed_genes", 40, 3);
   Graph graph = example.problem->network.graph();
   graph.outputs = 3;
-  graph.blocks[0].head_weight = 0;
   const Problem problem(graph, example.problem->inputs);
   std::vector<float> parameters = problem.network.initial_parameters(1);
   Random random(1, Stream::epochs);
@@ -102,6 +101,35 @@ TEST(SeveralOutputs, GradientsMatchFiniteDifferences) {
   for (const Tensor& tensor : problem.network.tensors()) {
     for (std::size_t i = tensor.offset; i < tensor.offset + tensor.size; i += 1 + tensor.size / 8) {
       ASSERT_NEAR(got[i], (loss_at(i, 1e-6) - loss_at(i, -1e-6)) / 2e-6, 1e-5) << tensor.name;
+    }
+  }
+}
+
+TEST(SeveralOutputs, AttributionsAddUpToEachProbability) {
+  const Example example("multiclass", 50, 2);
+  const Graph& graph = example.problem->network.graph();
+  ASSERT_TRUE(graph.blocks[0].has_head());
+  const StopFlag go_on{false};
+  const ReferencePass pass = reference_pass(*example.problem, {example.parameters.begin(), example.parameters.end()},
+                                            {example.rows.data(), 50});
+  for (int k = 0; k < graph.outputs; ++k) {
+    std::vector<double> want(50);
+    for (int i = 0; i < 50; ++i) {
+      want[i] = std::exp(pass.logits[k][i]) /
+                (std::exp(pass.logits[0][i]) + std::exp(pass.logits[1][i]) + std::exp(pass.logits[2][i]));
+    }
+    const AttributionPlan plan{
+        {graph, false}, {example.rows.begin() + 10, example.rows.end()}, std::make_shared<Softmax>(k)};
+    const double baseline = std::accumulate(want.begin() + 10, want.end(), 0.0) / 40;
+    for (const Backend& kind : tested_backends()) {
+      for (int i = 0; i < 10; ++i) {
+        const std::vector<float> got = example.engine(kind)->attribute({example.rows[i]}, plan, go_on);
+        double sum = baseline;
+        for (const Span span : {plan.layout.spans(0).channels, plan.layout.spans(5).units}) {
+          sum += std::accumulate(&got[span.offset], &got[span.offset] + span.size, 0.0);
+        }
+        ASSERT_NEAR(sum, want[i], 2e-6) << kind.name;
+      }
     }
   }
 }
