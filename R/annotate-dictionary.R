@@ -1,6 +1,6 @@
 compound_dictionary <- function(call = caller_env()) {
   readers <- list(chemont = read_chemont, conjugates = function(file) {
-    read_columns(file, c("chebi_id", "related_chebi_id"))
+    read_public_table(file, c("chebi_id", "related_chebi_id"))
   })
   resources <- compound_resources()
   prepared_once("dictionary", resources, new_dictionary(Map(function(resource, name) {

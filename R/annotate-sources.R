@@ -53,23 +53,14 @@ chebi_relation_types <- function() {
 }
 
 store_conjugates <- function(download, file) {
-  types <- read_resource(chebi_relation_types(), function(file) read_columns(file, c("id", "code")))
+  types <- read_resource(chebi_relation_types(), function(file) read_public_table(file, c("id", "code")))
   wanted <- types$id[types$code %in% c("is_conjugate_acid_of", "is_conjugate_base_of", "is_tautomer_of")]
-  links <- read_columns(download, c("relation_type_id", "init_id", "final_id"))
+  links <- read_public_table(download, c("relation_type_id", "init_id", "final_id"))
   links <- links[links$relation_type_id %in% wanted, ]
   if (nrow(links) == 0) {
     cli::cli_abort("The file links no conjugates or tautomers: ChEBI's layout may have changed.", call = NULL)
   }
   store_table(list(chebi_id = links$init_id, related_chebi_id = links$final_id), file)
-}
-
-# The named columns of a tab-separated file, gzipped or not, as text.
-read_columns <- function(file, columns) {
-  table <- utils::read.delim(file, colClasses = "character")
-  if (!all(columns %in% names(table))) {
-    cli::cli_abort("The file lacks the column{?s} {.field {setdiff(columns, names(table))}}.", call = NULL)
-  }
-  table[columns]
 }
 
 # ChemOnt's superclasses, classes and subclasses: `id`, `name`, `parent`, and each term's lineage by name.

@@ -2,7 +2,8 @@
 #'
 #' @param cohort A cohort.
 #' @param value A data frame with a `sample` column. It is joined to the cohort by that column, in any row order:
-#'   its columns are added or replace those of the same name, and samples that it omits keep their values.
+#'   its columns are added or replace those of the same name, and samples that it omits keep their values. Patients
+#'   and splits are recognised as in [read_cohort()].
 #' @param channel `"mutation"`, `"amplification"` or `"deletion"`; or `"abundance"`. May be omitted if there is one.
 #' @param sparse Return a `dgCMatrix` of the Matrix package, for cohorts too large for a dense matrix.
 #' @return
@@ -25,18 +26,24 @@ sample_table <- function(cohort) {
 #' @export
 `sample_table<-` <- function(cohort, value) {
   check_cohort(cohort)
-  if (!is.data.frame(value) || !"sample" %in% names(value)) {
-    cli::cli_abort("{.arg value} must be a data frame with a {.field sample} column.")
-  }
-  ids <- as.character(value$sample)
-  check_ids(ids, "sample")
+  sheet <- frame_samples(value, "value", NULL, environment())
+  ids <- sheet$ids
   samples <- cohort$samples
   rows <- match(ids, samples$sample)
   if (anyNA(rows)) {
     cli::cli_abort("{sum(is.na(rows))} sample{?s} not in the cohort: {.val {first_few(ids[is.na(rows)])}}.")
   }
-  for (name in setdiff(names(value), "sample")) {
-    samples[[name]] <- replace_rows(samples[[name]], rows, value[[name]], nrow(samples))
+  for (name in setdiff(names(sheet$columns), if (!"patient" %in% names(value)) "patient")) {
+    samples[[name]] <- replace_rows(samples[[name]], rows, sheet$columns[[name]], nrow(samples))
+  }
+  # Only `patient` itself can part samples. Another column of people adds to what is known.
+  if (!"patient" %in% names(value) && !is.null(sheet$columns[["patient"]])) {
+    given <- sheet$columns[["patient"]][match(samples$sample, ids)]
+    named <- replace(samples$patient, samples$patient == samples$sample, NA)
+    samples$patient <- link_patients(list(named, given, samples$patient))
+  }
+  if (!identical(samples$patient, cohort$samples$patient)) {
+    cohort$provenance <- bind_provenance(cohort$provenance, sheet$provenance)
   }
   samples$outcome <- as_outcome(samples$outcome, known_levels(samples$outcome, cohort$samples$outcome))
   cohort$samples <- complete_samples(samples, environment())

@@ -12,10 +12,10 @@ new_channel <- function(sample, feature, value, panel, panels) {
 
 # `covers` names the features that an assay measured, in the cohort or not. NULL stands for all genes, as on an exome.
 # A panel that is not `defined` is known by its id alone, so that `covers` is only an upper bound.
-# `assumed` are the features that it covers only because nothing says otherwise: no definition lists them, or only
-# another assay names them.
-new_panel <- function(covers, id = NA_character_, defined = TRUE, assumed = character()) {
-  list(covers = covers, id = id, defined = defined, assumed = assumed)
+# `assumed` are the features that it covers only because no definition lists them.
+# A MAF's panel is `open`: unless they are defined, it `covers` the genes that happen to be in the file, among others.
+new_panel <- function(covers, id = NA_character_, defined = TRUE, assumed = character(), open = FALSE) {
+  c(list(covers = covers, id = id, defined = defined, assumed = assumed), if (open) list(open = TRUE))
 }
 
 panel_covers <- function(panel, features) {
@@ -29,7 +29,8 @@ likely_covers <- function(panel) {
 
 # Features by panels.
 panel_coverage <- function(channel, features) {
-  matrix(vapply(channel$panels, panel_covers, logical(length(features)), features), length(features))
+  covered <- vapply(channel$panels, panel_covers, logical(length(features)), features)
+  matrix(covered, length(features), length(channel$panels))
 }
 
 # For each of the stored `cells`, whether its sample's panel covers it. `covered` is from panel_coverage().
@@ -67,6 +68,7 @@ subset_channel <- function(channel, rows, columns, features) {
     # A dropped feature must not pass for one that was sequenced and found unaltered.
     panels <- lapply(panels, function(panel) {
       panel$covers <- features[columns][panel_covers(panel, features[columns])]
+      panel$open <- NULL
       panel
     })
   }

@@ -43,15 +43,28 @@ complete_samples <- function(samples, call) {
   samples[union(sample_columns, names(samples))]
 }
 
-as_split <- function(values, call) {
-  split <- tolower(trimws(values))
-  split[is_missing_label(split)] <- NA
-  unknown <- !is.na(split) & !split %in% split_parts
-  if (any(unknown)) {
-    cli::cli_abort(
-      "{.field split} must be {.or {.val {split_parts}}} or `NA`, not {.val {first_few(unique(values[unknown]))}}.",
-      call = call
-    )
+split_words <- list(
+  train = c("train", "training", "trn", "learn", "learning"),
+  validation = c("validation", "validate", "validating", "valid", "val", "dev", "tune", "tuning"),
+  test = c("test", "testing", "tst", "holdout", "heldout", "external", "externaltest", "externalvalidation")
+)
+
+# The part that each of `values` names, or NA.
+split_parts_of <- function(values) {
+  distinct <- unique(values)
+  words <- sub("(set|data|dataset|cohort|split|samples?)$", "", gsub("[^a-z0-9]", "", label_key(distinct)))
+  rep(names(split_words), lengths(split_words))[match(words, unlist(split_words))][match(values, distinct)]
+}
+
+# A sample with no split is trained on, so a word that may mean "test" cannot be passed over.
+as_split <- function(values, call, column = "split") {
+  split <- split_parts_of(values)
+  unknown <- as.character(unique(values[is.na(split) & !is_missing_label(values)]))
+  if (length(unknown) > 0) {
+    cli::cli_abort(c(
+      "{.field {column}} must be {.or {.val {split_parts}}} or `NA`, not {.val {first_few(unknown)}}.",
+      i = "If the column is no split into training and test samples, give it another name."
+    ), call = call)
   }
   split
 }

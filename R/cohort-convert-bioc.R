@@ -129,7 +129,8 @@ channels_cohort <- function(x, channels, outcome, levels, call) {
   })
   described <- experiment_samples(plain_columns(SummarizedExperiment::colData(x)), ids, outcome, levels, call)
   clinical <- stats::setNames(described$clinical, free_names(names(described$clinical), sample_columns))
-  cohort <- as_cohort(matrices, samples = tibble::as_tibble(c(list(sample = ids), described$samples, clinical)))
+  cohort <- as_cohort(matrices)
+  cohort$samples <- complete_samples(c(list(sample = ids), described$samples, clinical), call)
   annotations <- plain_columns(SummarizedExperiment::rowData(x))
   cohort$features[setdiff(names(annotations), "feature")] <- annotations[setdiff(names(annotations), "feature")]
   cohort$provenance <- described$provenance
@@ -139,7 +140,7 @@ channels_cohort <- function(x, channels, outcome, levels, call) {
 # `columns` of colData as `samples` and `clinical`, for abundance_cohort().
 experiment_samples <- function(columns, ids, outcome, levels, call) {
   columns <- columns[!vapply(columns, identical, TRUE, ids) | names(columns) != "sample"]
-  roles <- take_roles(columns, ids)
+  roles <- take_roles(columns, ids, outcome, call)
   labelled <- table_outcome(columns, ids, outcome, levels, call)
   roles$samples$outcome <- labelled$outcome
   clinical <- columns[roles$clinical]
@@ -158,7 +159,9 @@ restore_cohort <- function(cohort, kept, call) {
   gone <- function(item, k) {
     new_provenance(item, setdiff(kept$ids[[k]], dimnames(cohort)[[k]]), "dropped", "left out of a subset")
   }
-  cohort$provenance <- bind_provenance(kept$provenance, gone("sample", 1), gone("feature", 2), cohort$provenance)
+  again <- cohort$provenance$reason == grouping_reason("patient")
+  news <- bind_provenance(gone("sample", 1), gone("feature", 2), cohort$provenance[!again, ])
+  cohort$provenance <- bind_provenance(kept$provenance, news)
   cohort[c("priors", "curated")] <- kept[c("priors", "curated")]
   at <- Map(match, dimnames(cohort), kept$ids)
   for (name in if (!anyNA(unlist(at))) intersect(names(cohort$channels), names(kept$assays))) {

@@ -1,4 +1,4 @@
-# cBioPortalData's experiments are written out as a study's files, so that one set of rules reads both.
+# cBioPortalData's experiments are laid out as a study's tables, so that one set of rules reads both.
 
 gene_fields <- list(symbol = c("hugosymbol", "hugogenesymbol"), entrez = "entrezgeneid")
 
@@ -19,7 +19,7 @@ portal_cohort <- function(experiments, described, outcome, levels, sequenced = N
   ids <- Map(function(x, name) mapped_ids(described, name, colnames(x)), experiments, described$experiments %||% "")
   samples <- unique(unlist(ids, use.names = FALSE))
   columns <- if (is.null(described$map)) described$columns else described_columns(described, samples)
-  columns <- columns[!column_key(names(columns)) %in% sample_id_keys]
+  columns <- columns[setdiff(seq_along(columns), find_name(names(columns), setdiff(sample_id_names, "name")))]
   unlabelled <- identical(outcome, NA)
   options <- c(genomic_options(if (!unlabelled) outcome, levels, variants, exome, call), list(unlabelled = unlabelled))
   if (is.null(levels) && rlang::is_string(options$outcome)) {
@@ -27,21 +27,22 @@ portal_cohort <- function(experiments, described, outcome, levels, sequenced = N
     options$levels <- levels(outcome_column(columns, outcome, call))
   }
   inputs <- list(
-    table = read_clinical_tables(as_text_file(c(list(sample_id = samples), columns), "colData", call)),
+    table = read_clinical_tables(memory_table(c(list(sample_id = samples), columns), "colData", call)),
     study = described$metadata[["cancer_study_identifier"]],
     assigned = metadata_panels(described$metadata, call),
     provenance = new_provenance(
       "sample", if (!is.null(described$listed)) setdiff(samples, described$listed), "changed", "no row in colData"
     )
   )
+  inputs <- with_definitions(inputs, call = call)
   genes <- if (!is.null(experiments$copy_number)) experiment_genes(experiments$copy_number)
   if (!is.null(genes)) {
     calls <- as.data.frame(as.matrix(experiment_values(experiments$copy_number)))
-    inputs$copy_number <- as_text_file(c(genes, stats::setNames(calls, ids$copy_number)), "copy_number", call)
+    inputs$copy_number <- memory_table(c(genes, stats::setNames(calls, ids$copy_number)), "copy_number", call)
   }
   if (!is.null(experiments$mutations)) {
     maf <- with_symbols(experiment_maf(experiments$mutations, ids$mutations, call), genes)
-    inputs$mutations <- as_text_file(maf, "mutations", call)
+    inputs$mutations <- memory_table(maf, "mutations", call)
     inputs$sequenced <- c(ids$mutations, as_id(sequenced))
   }
   cohort <- genomic_cohort(inputs, options)
@@ -61,18 +62,11 @@ warn_of_entrez_ids <- function(genes) {
   }
 }
 
-# The file lasts until the frame `call` ends.
-as_text_file <- function(columns, name, call) {
-  path <- withr::local_tempfile(.local_envir = call)
-  data.table::fwrite(columns, path, quote = TRUE, scipen = 100)
-  text_file(path, name = name, call = call)
-}
-
 metadata_panels <- function(metadata, call) {
   matrix <- metadata[grepl("^gene_(panel_)?matrix$", names(metadata))]
   if (length(matrix) > 0) {
     profiles <- list(mutations = list(gene_panel = NA), copy_number = list(gene_panel = NA))
-    file <- as_text_file(plain_columns(matrix[[1]]), names(matrix)[1], call)
+    file <- memory_table(plain_columns(matrix[[1]]), names(matrix)[1], call)
     assigned_panels(file, profiles, metadata[["cancer_study_identifier"]])
   }
 }
@@ -136,7 +130,7 @@ ragged_maf <- function(x, ids) {
   kept <- !is.na(GenomicRanges::match(ranges, SummarizedExperiment::rowRanges(x)))
   ranges <- ranges[kept]
   columns <- plain_columns(S4Vectors::mcols(ranges))
-  wanted <- unlist(maf_columns[c("class", "status", "validation", "reference", "allele")])
+  wanted <- unlist(maf_columns[c("class", "status", "validation", "filter", "reference", "allele")])
   c(
     experiment_genes(ranges, columns, names(ranges)), list(Tumor_Sample_Barcode = sample[kept]), range_columns(ranges),
     columns[column_key(names(columns)) %in% wanted]

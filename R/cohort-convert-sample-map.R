@@ -10,7 +10,7 @@ describe_experiments <- function(x, chosen) {
   }
   map <- plain_columns(MultiAssayExperiment::sampleMap(x))
   map <- lapply(map, function(column) as.character(column)[map$assay %in% chosen])
-  listed <- as_id(columns[[find_name(names(columns), sample_id_keys)]] %||% character())
+  listed <- as_id(columns[[find_name(names(columns), sample_id_names)]] %||% character())
   map$sample <- data.table::fcoalesce(
     listed[match_sample_ids(map$colname, listed)], sub("^(TCGA-\\w\\w-\\w{4}-\\d\\d).*", "\\1", map$colname)
   )
@@ -35,7 +35,7 @@ described_columns <- function(described, ids) {
   primary <- described$map$primary[match(ids, described$map$sample)]
   rows <- if (is.null(described$listed)) match(primary, described$primaries) else match(ids, described$listed)
   columns <- lapply(described$columns, `[`, rows)
-  patient <- find_name(names(columns), role_names$patient)
+  patient <- find_name(names(columns), patient_id_names)
   given <- if (is.na(patient)) NA_character_ else as_id(columns[[patient]])
   # A sample with no row shares the patient of the rows of its primary.
   known <- if (!is.na(patient)) as_id(described$columns[[patient]])[match(primary, described$primaries)]

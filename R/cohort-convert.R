@@ -17,6 +17,7 @@
 #' @param levels The outcome's values to keep, reference first. Other samples stay, with outcome `NA`. Not needed for a
 #'   factor, or when one of two values is a control word such as `control`, `no`, `FALSE` or `0`.
 #' @param samples A data frame with a `sample` column and any of `patient`, `study`, `split` and clinical columns.
+#' @inheritSection read_cohort Patients and splits
 #' @param exome `TRUE` if all genes were sequenced, so that a gene absent from `mutation` is unaltered.
 #' @param features_in,clinical As in [read_cohort()].
 #' @param ... Passed to methods.
@@ -63,10 +64,11 @@ as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exo
     panel <- new_panel(if (!exome || name != "mutation") colnames(values))
     matrix_channel(values, match(rownames(values), ids), match(colnames(values), features), panel)
   }, x, names(x))
-  table <- join_samples(ids, samples)
+  joined <- join_samples(ids, samples, outcome)
+  table <- joined$table
   values <- outcome_values(outcome, table) %||% table[["outcome"]] %||% rep(NA, length(ids))
   table$outcome <- as_outcome(values, levels)
-  cohort <- new_cohort(table, list(feature = features), channels[in_channel_order(names(x))])
+  cohort <- new_cohort(table, list(feature = features), channels[in_channel_order(names(x))], joined$provenance)
   if (!is.null(x[["abundance"]])) {
     check_channel_values(cohort, "abundance", environment(), undetected = FALSE)
   }
@@ -158,14 +160,13 @@ shared_samples <- function(matrices, call = caller_env()) {
   ids
 }
 
-join_samples <- function(ids, samples, call = caller_env()) {
-  if (is.null(samples)) {
-    return(tibble::tibble(sample = ids))
-  }
-  if (!is.data.frame(samples) || !"sample" %in% names(samples)) {
-    cli::cli_abort("{.arg samples} must be a data frame with a {.field sample} column.", call = call)
-  }
-  tibble::as_tibble(samples)[match_samples(ids, as.character(samples$sample), "samples", call), ]
+join_samples <- function(ids, samples, outcome, call = caller_env()) {
+  sheet <- frame_samples(samples %||% tibble::tibble(sample = ids), "samples", outcome, call)
+  table <- tibble::as_tibble(c(list(sample = sheet$ids), sheet$columns))
+  list(
+    table = table[match_samples(ids, sheet$ids, "samples", call), ],
+    provenance = sheet$provenance[sheet$provenance$id %in% ids, ]
+  )
 }
 
 match_samples <- function(ids, given, arg, call) {

@@ -27,7 +27,7 @@ merge_channel <- function(channel, column, renaming, genes) {
       return(panel)
     }
     listed <- renamed(setdiff(panel$covers, panel$assumed))
-    new_panel(renamed(panel$covers), panel$id, panel$defined, setdiff(renamed(panel$assumed), listed))
+    replace(panel, c("covers", "assumed"), list(renamed(panel$covers), setdiff(renamed(panel$assumed), listed)))
   })
   new_channel(channel$sample[kept], feature[kept], channel$value[kept], channel$panel, panels)
 }

@@ -7,7 +7,7 @@
 #' @return A tibble with a row for each file that was read, and for each item that was dropped or changed:
 #' * `item`: `"file"`, `"sample"`, `"feature"` or `"record"`, which is a row or cell of a file.
 #' * `id`: the item's name. For a record it is the sample's, and `feature` names the gene or metabolite.
-#' * `action`: `"read"`, `"dropped"` or `"changed"`, and the `reason`.
+#' * `action`: `"read"`, `"dropped"`, `"changed"` or `"grouped"` with its patient's other samples, and the `reason`.
 #' * `file` and `line`: where the item stands, if known.
 #' * `checksum`: a file's MD5 sum, as [tools::md5sum()] gives it.
 #' @examples
@@ -53,7 +53,7 @@ describe_provenance <- function(provenance, max_reasons = 6) {
   group <- data.table::frankv(events, ties.method = "dense")
   counts <- tabulate(group)
   kinds <- events[match(seq_along(counts), group), ]
-  label <- format(ifelse(kinds$action == "dropped", "Dropped:", "Changed:"), width = 9)
+  label <- format(paste0(capitalised(kinds$action), ":"), width = 9)
   lines <- sprintf("%s %d %s%s: %s", label, counts, kinds$item, ifelse(counts == 1, "", "s"), kinds$reason)
   lines <- lines[order(match(kinds$item, c("sample", "feature")), -counts)]
   more <- length(lines) - max_reasons

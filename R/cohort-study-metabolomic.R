@@ -84,7 +84,7 @@ breast_metabolomics_cohort <- function(call = caller_env()) {
     "mdarmstr/fbd", "577fcbcad743dfe0c3583fc266e06a9b391b5f35", "data_cleaning/Independent/ST000355_AN000580.json"
   )
   resource <- new_resource(
-    "workbench/mwtab_json/ST000355_AN000580.json", url, 740599,
+    breast_metabolomics_file, url, 740599,
     "b05ce29c35d558acf8d299ec56fc7033aa374c73238a8929332aa3d050e00e3c",
     paste("Workbench study ST000355 (Xie, University of Hawaii Cancer Center).", workbench_terms)
   )

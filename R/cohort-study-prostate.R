@@ -1,17 +1,17 @@
 prostate_cohort <- function(call = caller_env()) {
   files <- prostate_resources()
-  read_table <- function(name, ...) {
-    read_resource(files[[name]], function(file) data.table::fread(file, data.table = FALSE, ...), call)
+  read_table <- function(name, sep = ",", ...) {
+    read_resource(files[[name]], function(file) read_public_table(file, sep = sep, quote = "\"", na = "NA", ...), call)
   }
-  wanted <- intersect(read_table("expressed", header = TRUE)$genes, read_table("coding", header = FALSE)[[4]])
+  wanted <- intersect(read_table("expressed")$genes, read_table("coding", "\t", header = FALSE)[[4]])
   mutation <- read_resource(files$mutation, function(file) read_gene_columns(file, wanted, 0), call)
   copy_number <- read_resource(files$copy_number, function(file) read_gene_columns(file, wanted, neutral_calls), call)
   genes <- sort(union(mutation$genes, copy_number$genes), method = "radix")
 
   response <- read_table("response")
-  sources <- read_table("source")
+  sources <- read_table("source", "\t")
   ids <- intersect(response$id, intersect(mutation$samples, copy_number$samples))
-  parts <- lapply(stats::setNames(nm = split_parts), function(part) read_table(part, header = TRUE)$id)
+  parts <- lapply(stats::setNames(nm = split_parts), function(part) read_table(part)$id)
   samples <- tibble::tibble(
     sample = ids,
     study = sources$source[match(ids, sources$sample)],

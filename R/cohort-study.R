@@ -29,7 +29,8 @@
 #' authors' split has 121 for training and 60 for testing. With so few deaths, judge a model by [cross_validate()].
 #'
 #' `"breast_metabolomics"` is the Metabolomics Workbench's study ST000355 (Xie, University of Hawaii Cancer Center):
-#' 211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.
+#' 211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split. This is the
+#' analysis AN000580; `read_workbench("ST000355")` gives both of the study's analyses.
 #'
 #' @param name The cohort's name.
 #' @return A cohort.

@@ -90,7 +90,26 @@ load_rda <- function(file) {
   objects[[load(file, objects)[1]]]
 }
 
-# The first `columns` of a table with a header, typed as scan() has it.
-scan_columns <- function(file, columns, sep, na = character()) {
-  scan(file, columns, sep = sep, skip = 1, quote = "", quiet = TRUE, na.strings = na, flush = TRUE)
+# A public table, gzipped or not, as a data frame. `columns` are names or positions, which their own names rename.
+# Cells are text unless `types` says otherwise, or is NULL to have them guessed.
+read_public_table <- function(file, columns = NULL, header = TRUE, sep = "\t", types = "character", quote = "",
+                              na = NULL) {
+  plain <- file
+  if (identical(readBin(file, "raw", 2), as.raw(c(0x1f, 0x8b)))) {
+    # fread() would need another package for this.
+    plain <- withr::local_tempfile()
+    copy_bytes(gzfile(file, "rb"), file(plain, "wb"))
+  }
+  read <- function(...) {
+    data.table::fread(
+      file = plain, sep = sep, header = header, quote = quote, na.strings = na, colClasses = types, encoding = "UTF-8",
+      data.table = FALSE, showProgress = FALSE, ...
+    )
+  }
+  absent <- if (is.character(columns)) setdiff(columns, names(read(nrows = 1)))
+  if (length(absent) > 0) {
+    cli::cli_abort("The file lacks the column{?s} {.field {absent}}.", call = NULL)
+  }
+  table <- read(select = unname(columns))
+  stats::setNames(table, names(columns) %||% names(table))
 }

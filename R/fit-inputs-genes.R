@@ -18,8 +18,7 @@ encode_genes <- function(inputs, cohort) {
   })
   pooled <- function(field) unlist(lapply(channels, `[[`, field))
   covered <- Reduce(`+`, lapply(channels, function(channel) channel$covered %||% 0), numeric(nrow(cohort)))
-  # An exome covers every gene, but not if its genes go by names of another kind altogether.
-  foreign_names <- all(is.na(gene_of)) && ncol(cohort) >= 200
+  foreign_names <- has_foreign_names(cohort, gene_of, inputs)
   list(
     samples = nrow(cohort), sample = pooled("sample"), feature = pooled("feature"), channel = pooled("channel"),
     value = pooled("value"), coverage = covered / sum(inputs$measured) * !foreign_names,
@@ -68,12 +67,58 @@ align_genes <- function(symbols, inputs) {
   match_genes(symbols, inputs$features, inputs$aliases)
 }
 
+# Which of the model's genes a panel covers. The genes that an open panel's file names depend on who else is in it, so
+# that only its definition and the fit may say.
+covered_inputs <- function(panel, measured, inputs) {
+  among <- function(genes) seq_along(measured) %in% align_genes(genes, inputs)
+  if (is.null(panel$covers) || !isTRUE(panel$open)) {
+    return(is.null(panel$covers) | among(likely_covers(panel)))
+  }
+  as_in_training <- panel$id %in% inputs$panels$ids
+  if (panel$defined) {
+    among(c(setdiff(panel$covers, panel$assumed), if (as_in_training) inputs$panels$unlisted))
+  } else {
+    as_in_training || !is_targeted(panel) || sum(measured) <= max_panel_genes
+  }
+}
+
+is_targeted <- function(panel) {
+  !is.null(panel$covers) && (!is.na(panel$id) || isTRUE(panel$targeted))
+}
+
+# What the recipe learns from the rows `train`: the `scales` of measurements; the `panels` of the mutations, with those
+# of the model's genes that no definition lists; and the genes that were `left_out`, as from panel_markers().
+with_training_facts <- function(inputs, cohort, train, left_out) {
+  inputs$scales <- channel_scales(cohort, train, inputs$features)
+  mutation <- cohort$channels[["mutation"]]
+  panels <- Filter(is_targeted, mutation$panels[sort(unique(mutation$panel[train]))])
+  unlisted <- lapply(panels, function(panel) if (panel$defined) panel$assumed)
+  inputs$panels <- list(
+    ids = sort(unique(vapply(panels, `[[`, "", "id")), na.last = TRUE, method = "radix"),
+    unlisted = inputs$features[inputs$features %in% unlist(unlisted)]
+  )
+  replace(inputs, "left_out", list(left_out))
+}
+
+# An exome covers every gene, but not if its genes go by names of another kind altogether. That shows in a sample none
+# of whose altered genes is the model's or looks like a human symbol, or in a file that misses the model beyond chance.
+has_foreign_names <- function(cohort, gene_of, inputs) {
+  if (all(is.na(gene_of)) && ncol(cohort) >= 200 && ncol(cohort) * length(inputs$features) / 20000 >= 20) {
+    return(TRUE)
+  }
+  foreign <- is.na(gene_of) & grepl("^(ENS[A-Z]*[GT][0-9]{6}|[0-9]+$|[A-Z]?[a-z]{2})", colnames(cohort))
+  mutation <- cohort$channels[["mutation"]]
+  if (is.null(mutation) || !any(foreign)) {
+    return(FALSE)
+  }
+  count <- function(genes) tabulate(mutation$sample[which(genes[mutation$feature] & mutation$value > 0)], nrow(cohort))
+  count(foreign) > 0 & count(!foreign) == 0
+}
+
 # The channel's values for the model's inputs, and how many of those inputs each sample `covered`.
 encode_gene_channel <- function(channel, k, gene_of, inputs) {
   measured <- inputs$measured[, k]
-  on_panel <- vapply(channel$panels, function(panel) {
-    measured & (is.null(panel$covers) | seq_along(measured) %in% align_genes(likely_covers(panel), inputs))
-  }, measured)
+  on_panel <- vapply(channel$panels, function(panel) measured & covered_inputs(panel, measured, inputs), measured)
   dim(on_panel) <- c(length(measured), length(channel$panels))
 
   samples <- length(channel$panel)

@@ -1,14 +1,65 @@
-# For each feature, FALSE if some but not all of the panels of the samples `rows` cover it, so that it would tell a
-# model which panel was used. Nothing is read from other samples, nor from the outcome.
-shared_panel_genes <- function(cohort, rows) {
-  shared <- rep(TRUE, ncol(cohort))
-  for (name in intersect(genomic_channels, names(cohort$channels))) {
-    covered <- training_coverage(cohort, name, rows)
-    # An assay that some samples never had says nothing about particular genes.
-    covered <- covered[, colSums(covered) > 0, drop = FALSE]
-    shared <- shared & rowSums(covered) %in% c(0, ncol(covered))
+# Those of the cohort's `genes` that would tell a model which panel was used, since some but not all of the panels of
+# the samples `train` cover them: a table of `gene` and `basis`. Nothing is read from other samples, nor the outcome.
+panel_markers <- function(genes, cohort, train, call) {
+  basis <- unshared_basis(cohort, train)[genes]
+  if (length(genes) > 0 && !anyNA(basis)) {
+    cli::cli_abort("No gene is on all of the training samples' panels.", call = call)
   }
-  shared & !missing_in_blocks(cohort, rows)
+  left_out <- tibble::tibble(gene = colnames(cohort)[genes], basis)[!is.na(basis), ]
+  left_out <- left_out[order(left_out$gene, method = "radix"), ]
+  for (line in describe_left_out(left_out)) {
+    cli::cli_inform(c(i = "Left out {line}."))
+  }
+  left_out
+}
+
+left_out_reasons <- c(
+  declared = "that only some of the training samples' panels cover",
+  inferred = "inferred to be off a panel with no definition, whose samples have no alteration there"
+)
+
+describe_left_out <- function(left_out) {
+  genes <- split(left_out$gene, left_out$basis)
+  unname(vapply(names(genes), function(basis) {
+    n <- length(genes[[basis]])
+    sprintf("%d gene%s %s: %s", n, if (n > 1) "s" else "", left_out_reasons[[basis]], some_of(genes[[basis]], 5))
+  }, ""))
+}
+
+left_out_genes <- function(fit) {
+  fit$inputs[["left_out"]] %||% tibble::tibble(gene = character(), basis = character())
+}
+
+# For each feature, NA if all or none of the panels of the samples `rows` cover it, and otherwise how that is known:
+# "declared", by definitions or cells that are NA, or "inferred".
+unshared_basis <- function(cohort, rows) {
+  if (public_panels_resource()$path %in% cohort$provenance$file && !is.null(cohort$channels[["mutation"]])) {
+    cohort$channels$mutation$panels <- with_former_symbols(cohort$channels$mutation$panels, hgnc_aliases(NULL))
+  }
+  declared <- missing_in_blocks(cohort, rows)
+  inferred <- logical(ncol(cohort))
+  differs <- function(covered) !rowSums(covered) %in% c(0, ncol(covered))
+  for (name in intersect(genomic_channels, names(cohort$channels))) {
+    coverage <- training_coverage(cohort, name, rows)
+    # An assay that some samples never had says nothing about particular genes.
+    ran <- colSums(coverage$possible) > 0
+    declared <- declared | differs(coverage$possible[, ran, drop = FALSE])
+    inferred <- inferred | differs(coverage$likely[, ran, drop = FALSE])
+  }
+  ifelse(declared, "declared", ifelse(inferred, "inferred", NA_character_))
+}
+
+# The public list has today's symbols, and most studies those of their day. A definition then speaks of both.
+with_former_symbols <- function(panels, aliases) {
+  listed <- lapply(panels, function(panel) if (panel$defined) setdiff(panel$covers, panel$assumed))
+  Map(function(panel, own) {
+    current <- approved_symbols(panel$assumed, aliases)
+    if (length(own) > 0) {
+      panel$covers <- setdiff(panel$covers, panel$assumed[current %in% setdiff(unlist(listed), own)])
+      panel$assumed <- panel$assumed[!current %in% unlist(listed)]
+    }
+    panel
+  }, panels, listed)
 }
 
 # A matrix of mutations shows its panels as sets of samples that have NA for the very same genes.
@@ -23,7 +74,8 @@ missing_in_blocks <- function(cohort, rows, min_samples = max(5, 0.01 * length(r
   seq_len(ncol(cohort)) %in% unlist(gaps[common]) & tabulate(as.integer(unlist(gaps)), ncol(cohort)) < length(rows)
 }
 
-# Features by the distinct panels that the samples `rows` have in one channel.
+# Features by the distinct panels that the samples `rows` have in one channel: whether coverage is `possible`, going
+# by what is declared, and whether it is `likely`, going by the samples' alterations as well.
 training_coverage <- function(cohort, name, rows) {
   channel <- cohort$channels[[name]]
   features <- colnames(cohort)
@@ -34,18 +86,21 @@ training_coverage <- function(cohort, name, rows) {
   known <- lapply(versions, known_coverage, features)
   known <- matrix(as.logical(unlist(known, use.names = FALSE)), length(features))
   covered <- is.na(known) | known
+  possible <- covered
   if (ncol(known) < 2 || !anyNA(known)) {
-    return(covered)
+    return(list(possible = possible, likely = covered))
   }
   panel <- match(panel_keys(channel, name)[channel$panel], names(versions))
   seen <- altered_by_panel(cohort, names(versions), replace(panel, -rows, NA))
   share <- tabulate(panel[rows], ncol(known)) / length(rows)
   for (k in seq_len(ncol(known))) {
     open <- which(is.na(known[, k]) & rowSums(seen) > 0)
-    is_narrower <- any(!covered[, k] & rowSums(known, na.rm = TRUE) > 0)
-    covered[open, k] <- !seems_uncovered(seen[open, k], rowSums(seen)[open], share[k], is_narrower)
+    # A panel's samples may have fewer alterations than the others in any gene.
+    shown <- seen[, k] > 0 | known[, k] %in% TRUE
+    expected <- if (any(seen[, k] > 0)) min(share[k], sum(seen[shown, k]) / sum(seen[shown, ])) else 0
+    covered[open, k] <- !seems_uncovered(seen[open, k], rowSums(seen)[open], expected)
   }
-  covered
+  list(possible = possible, likely = covered)
 }
 
 panel_keys <- function(channel, name) {
@@ -59,7 +114,9 @@ known_coverage <- function(versions, features) {
     replace(panel_covers(panel, features), !panel$defined | features %in% panel$assumed, NA)
   })
   is_stated <- Reduce(`|`, lapply(stated, Negate(is.na)))
-  possible <- Reduce(`|`, lapply(versions, panel_covers, features))
+  possible <- Reduce(`|`, lapply(versions, function(panel) {
+    panel_covers(panel, features) | (isTRUE(panel$open) && !panel$defined)
+  }))
   ifelse(is_stated, Reduce(`&`, lapply(stated, function(x) is.na(x) | x)), ifelse(possible, NA, FALSE))
 }
 
@@ -76,12 +133,13 @@ altered_by_panel <- function(cohort, keys, panel) {
   matrix(tabulate((panel[cells[, 1]] - 1) * ncol(cohort) + cells[, 2], ncol(cohort) * length(keys)), ncol(cohort))
 }
 
-# Which genes a panel with this `share` of the samples lacks, from each gene's `own` and `total` altered samples.
-# Rare genes mark a panel together though none does alone, so a panel that misses more genes than chance allows is
-# taken to lack all that it misses. Any other panel lacks only the genes whose absence is itself unlikely.
-seems_uncovered <- function(own, total, share, is_narrower) {
-  chance <- (1 - share)^total
+# Which genes a panel with this `share` of the alterations lacks, from each gene's `own` and `total` altered samples.
+# A gene goes if its absence is 19 times likelier to be the panel's doing than chance, given the share of genes that
+# the panel is estimated to lack. Beside exomes that takes a few alterations; between two versions of a panel, many.
+seems_uncovered <- function(own, total, share) {
   missed <- own == 0
-  excess <- sum(missed) - sum(chance) > stats::qnorm(0.99) * sqrt(sum(chance * (1 - chance)))
-  missed & (is_narrower | excess | any(chance[missed] < 0.05 / length(own)) | chance < 0.05)
+  chance <- (1 - share)^total[missed]
+  likelihood <- function(lacks) sum(log(lacks + (1 - lacks) * chance)) + sum(!missed) * log(1 - lacks)
+  lacks <- stats::optimize(likelihood, c(0, 1), maximum = TRUE, tol = 1e-8)$maximum
+  replace(missed, missed, chance < 0.5 & lacks > 19 * (1 - lacks) * chance)
 }

@@ -41,7 +41,8 @@ is_blank_sample <- function(cohort) {
   measured <- lapply(cohort$channels, function(channel) {
     missing <- tabulate(channel$sample[is.na(channel$value)], nrow(cohort))
     covered <- colSums(panel_coverage(channel, colnames(cohort)))[channel$panel]
-    tabulate(channel$sample, nrow(cohort)) > missing | (cohort$kind == "genomic" & covered > missing)
+    sequenced <- covered > missing | ncol(cohort) == 0
+    tabulate(channel$sample, nrow(cohort)) > missing | (cohort$kind == "genomic" & sequenced)
   })
   !Reduce(`|`, measured)
 }

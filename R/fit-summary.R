@@ -15,6 +15,7 @@ describe_fit <- function(fit, overview) {
     } else {
       describe_network(fit, overview)
     },
+    sprintf("Left out: %s", describe_left_out(left_out_genes(fit))),
     if (!is.null(line)) sprintf("Calibrated: temperature %.2f, intercept %.2f", 1 / line$slope, line$intercept)
   )
 }
@@ -42,7 +43,7 @@ summary.tfgatenet_fit <- function(object, ...) {
     list(
       description = describe_fit(object, overview), glance = overview,
       layers = if (network) layer_table(object), seeds = if (network) seed_table(object),
-      metrics = if (overview$n_test > 0) assess(object)
+      left_out = left_out_genes(object), metrics = if (overview$n_test > 0) assess(object)
     ),
     class = "tfgatenet_summary"
   )

@@ -7,6 +7,8 @@
 #' * `"layers"`: `layer`, `kind`, `units`, `edges` and `parameters`. The edges of the gene layer are its TF entry.
 #' * `"history"`: `seed`, `epoch`, `train_loss`, `validation_loss`, `validation_auprc`, `learning_rate` and `best`.
 #'   Losses are the weighted mean over the heads, without the gate penalty; the training loss is with dropout.
+#' * `"left_out"`: each `gene` that not all of the training samples' panels cover, and whether the `basis` for this
+#'   is `"declared"` or `"inferred"`. For a baseline, see `summary(x)$left_out`.
 #' @param seeds The seeds whose weights are wanted.
 #' @param ... Not used.
 #' @return `tidy()` and `glance()` return tibbles, the latter of one row. `summary()` returns a list of `glance`,
@@ -17,12 +19,13 @@
 #' tidy(model, "layers")
 #' summary(model)
 #' @export
-tidy.tfgatenet_fit <- function(x, what = c("weights", "layers", "history"), seeds = x$seeds, ...) {
+tidy.tfgatenet_fit <- function(x, what = c("weights", "layers", "history", "left_out"), seeds = x$seeds, ...) {
   check_fit(x)
   switch(rlang::arg_match(what),
     weights = weight_table(x, seeds),
     layers = layer_table(x),
-    history = history_table(x)
+    history = history_table(x),
+    left_out = left_out_genes(x)
   )
 }
 

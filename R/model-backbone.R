@@ -10,7 +10,8 @@ gene_backbone <- function(model, cohort, train, levels, call) {
 
   seen <- training_evidence(cohort, train)
   kept <- which(cohort$curated | (rowSums(seen$measured) > 0 & (in_prior | seen$altered)))
-  kept <- without_panel_markers(kept, cohort, train, call)
+  left_out <- panel_markers(kept, cohort, train, call)
+  kept <- kept[!colnames(cohort)[kept] %in% left_out$gene]
   # Sorting makes the fit independent of the order of the cohort's columns.
   kept <- kept[order(colnames(cohort)[kept], method = "radix")]
   layers <- hierarchy_layers(pathways, symbols[kept], levels)
@@ -26,22 +27,8 @@ gene_backbone <- function(model, cohort, train, levels, call) {
   kept <- kept[by_speed]
 
   inputs <- gene_inputs(colnames(cohort)[kept], seen$measured[kept, , drop = FALSE], aliases, model$mutation_cap)
-  inputs$scales <- channel_scales(cohort, train, inputs$features)
+  inputs <- with_training_facts(inputs, cohort, train, left_out)
   list(inputs = inputs, layers = layers, aliases = aliases, prior = pathways$name)
-}
-
-without_panel_markers <- function(genes, cohort, train, call) {
-  shared <- shared_panel_genes(cohort, train)[genes]
-  if (length(genes) > 0 && !any(shared)) {
-    cli::cli_abort("No gene is on all of the training samples' panels.", call = call)
-  }
-  if (!all(shared)) {
-    cli::cli_inform(c(i = paste(
-      "Left out {sum(!shared)} gene{?s} that only some of the training samples' panels cover:",
-      "{.val {first_few(colnames(cohort)[genes[!shared]])}}{if (sum(!shared) > 5) ', among others' else ''}."
-    )))
-  }
-  genes[shared]
 }
 
 # Which genes were `measured` in each channel of some training sample, and which were `altered` in one.

@@ -103,10 +103,11 @@ build_network.tfgatenet_baseline <- function(model, cohort, train, call) { # nol
     return(list(inputs = inputs, columns = list(feature = features, channel = rep(1L, length(features)))))
   }
   measured <- training_evidence(cohort, train)$measured
-  kept <- without_panel_markers(which(rowSums(measured) > 0), cohort, train, call)
+  left_out <- panel_markers(which(rowSums(measured) > 0), cohort, train, call)
+  kept <- which(rowSums(measured) > 0 & !colnames(cohort) %in% left_out$gene)
   kept <- kept[order(colnames(cohort)[kept], method = "radix")]
   inputs <- gene_inputs(colnames(cohort)[kept], measured[kept, , drop = FALSE], no_aliases(), Inf)
-  inputs$scales <- channel_scales(cohort, train, inputs$features)
+  inputs <- with_training_facts(inputs, cohort, train, left_out)
   used <- matrix(FALSE, length(kept) + 1, length(inputs$channels))
   used[1, ] <- model$burden & inputs$channels %in% genomic_channels
   if (!model$settings$kind %in% c("burden", "clinical")) {

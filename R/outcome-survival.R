@@ -84,7 +84,8 @@ event_words <- list(
 )
 
 as_survival <- function(time, event, call) {
-  given <- !is_missing_label(as.character(time))
+  # -Inf is the latest of no visits, as max() has it.
+  given <- !is_missing_label(as.character(time)) & label_key(time) != "-inf"
   numbers <- if (is.numeric(time)) as.double(time) else suppressWarnings(as.double(trim_label(as.character(time))))
   bad <- given & !(is.finite(numbers) & numbers >= 0)
   if (any(bad)) {

@@ -14,7 +14,7 @@ protein_prior <- function(edges = NULL) {
     return(new_proteins("Own interactions", edges, call))
   }
   file <- string_resources()$pairs
-  read <- function(file) as.data.frame(scan_columns(file, list(protein1 = "", protein2 = "", score = 0L), "\t"))
+  read <- function(file) read_public_table(file, c(protein1 = 1, protein2 = 2, score = 3), types = NULL)
   prepared_once("STRING", list(file), new_proteins("STRING v11.5 above 700", read_resource(file, read, call), call))
 }
 
@@ -40,8 +40,8 @@ string_resources <- function() {
   }
   names <- from_string("9606.protein.info.v11.5.txt.gz", "info")
   list(names = names, pairs = from_string("string_v11.5_human_700.tsv.gz", "links", function(download, file) {
-    proteins <- read_resource(names, function(file) scan_columns(file, list(id = "", symbol = ""), "\t"))
-    links <- scan_columns(download, list(protein1 = "", protein2 = "", combined_score = 0L), " ")
+    proteins <- read_resource(names, function(file) read_public_table(file, c(id = 1, symbol = 2)))
+    links <- read_public_table(download, c(protein1 = 1, protein2 = 2, combined_score = 3), sep = " ", types = NULL)
     # STRING lists each pair in both directions.
     links <- lapply(links, `[`, links$combined_score > 700 & links$protein1 < links$protein2)
     links[1:2] <- lapply(links[1:2], function(id) proteins$symbol[match(id, proteins$id)])

@@ -10,8 +10,7 @@ read_metabolite_pathways <- function(files, release, call) {
 
 # Six columns with no header: ChEBI id, pathway, address, pathway name, evidence code and species.
 read_chebi_pathways <- function(file) {
-  columns <- list(chebi = "", term = "", NULL, label = "", NULL, species = "")
-  links <- scan(file, columns, sep = "\t", quote = "", quiet = TRUE, multi.line = FALSE, encoding = "UTF-8")
+  links <- read_public_table(file, c(chebi = 1, term = 2, label = 4, species = 6), header = FALSE)
   human <- links$species == "Homo sapiens"
   stopifnot("It lists no human pathway." = any(human))
   tibble::tibble(chebi = links$chebi[human], term = links$term[human], label = trimws(links$label[human]))

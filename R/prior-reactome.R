@@ -44,7 +44,7 @@ read_gmt <- function(file, id_column = 2) {
 }
 
 read_human_relations <- function(file) {
-  relations <- scan(file, list(parent = "", child = ""), sep = "\t", quiet = TRUE, multi.line = FALSE)
+  relations <- read_public_table(file, c(parent = 1, child = 2), header = FALSE)
   distinct_rows(lapply(relations, `[`, startsWith(relations$parent, "R-HSA-")))
 }
 

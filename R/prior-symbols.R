@@ -2,7 +2,7 @@
 hgnc_aliases <- function(call = caller_env()) {
   prepared_once("aliases", list(hgnc_resource()), {
     table <- read_resource(hgnc_resource(), function(file) {
-      scan_columns(file, list(alias = "", approved = ""), "\t", na = "")
+      read_public_table(file, c(alias = 1, approved = 2), na = "")
     }, call)
     pairs <- distinct_rows(table)
     pairs[!pairs$alias %in% c(pairs$approved, pairs$alias[duplicated(pairs$alias)]), ]

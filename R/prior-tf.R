@@ -22,12 +22,10 @@ tf_prior <- function(edges = NULL, hgnc = TRUE) {
 
 public_regulation <- function(call = caller_env()) {
   read_pairs <- function(resource, columns, header) {
-    read_resource(resource, function(file) {
-      data.table::fread(file, header = header, select = columns, col.names = c("tf", "target"), data.table = FALSE)
-    }, call)
+    read_resource(resource, function(file) read_public_table(file, columns, header), call)
   }
   files <- tf_resources()
-  rbind(read_pairs(files$trrust, 1:2, FALSE), read_pairs(files$dorothea, c("tf", "target"), TRUE))
+  rbind(read_pairs(files$trrust, c(tf = 1, target = 2), FALSE), read_pairs(files$dorothea, c("tf", "target"), TRUE))
 }
 
 tf_resources <- function() {

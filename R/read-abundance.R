@@ -139,9 +139,8 @@ as_clinical <- function(x, delimiter = "\t", shapes = FALSE) {
 abundance_cohort <- function(abundance, samples, clinical, provenance, call) {
   ids <- make.unique(abundance$ids)
   features <- make.unique(abundance$names)
-  patient <- as_id(samples[["patient"]] %||% abundance$ids)
-  patient <- ifelse(is_missing_label(patient), abundance$ids, patient)
-  samples$patient <- patient[match(abundance$ids, abundance$ids)]
+  patient <- samples[["patient"]] %||% abundance$ids
+  samples$patient <- if (anyDuplicated(abundance$ids)) link_patients(list(patient, abundance$ids)) else patient
   columns <- positions_in(abundance$at, ncol(abundance$values))
   renamed <- function(item, new, old) new_provenance(item, new[new != old], "changed", "repeated name given a suffix")
   new_cohort(

@@ -1,7 +1,5 @@
 # The roles of the columns of a plain table.
 
-sample_id_names <- c("sample_id", "sample", "samples", "id", "name")
-role_names <- list(patient = c("patient", "patient_id", "subject", "subject_id"), study = "study", split = "split")
 row_number_names <- c("idx", "index")
 clinical_names <- c(
   "age", "sex", "gender", "bmi", "stage", "grade", "batch", "cohort", "plate",
@@ -14,15 +12,14 @@ follow_up_pattern <- paste0(
   "^(os|pfs|dfs|dss|rfs|efs|pfi|dfi|ttp|surv|survival|overallsurvival|followup|fu|event|time)",
   "(time)?(days|weeks|months|years|status|state|event|toevent|censor)?$"
 )
-split_spellings <- c(training = "train", valid = "validation", val = "validation", testing = "test")
 
 # Whether a column of this name is about the sample even if it holds numbers.
 is_reserved <- function(names, extra = NULL) {
-  known <- c(sample_id_names, unlist(role_names), row_number_names, clinical_names, extra)
+  known <- c(sample_id_names, "study", "split", row_number_names, clinical_names, extra)
   # A unit may follow, as in "Age (years)"; the chains of a lipid, as in "(18:1)", are no unit.
   key <- column_key(sub("\\s*[[(][^]):]*[])]$", "", names))
   column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key) |
-    has_word(names, c("date", "dob", "yob", "year"))
+    is_person_name(key) | has_word(names, c("date", "dob", "yob", "year"))
 }
 
 # The position of the sample ids, or NA if the sheet has its own or they are the row numbers.
@@ -32,13 +29,15 @@ id_column <- function(sheet, filled, not_ids) {
     return(named)
   }
   first <- which(filled)[1]
-  if (!first %in% c(NA, not_ids) && may_be_ids(sheet$names[first], sheet$value[, first])) first else NA
+  if (!first %in% c(NA, not_ids) && may_be_ids(sheet, first)) first else NA
 }
 
 # Fractions are measurements, which must not be lost as ids.
-may_be_ids <- function(name, numbers) {
-  identifies <- column_key(name) %in% column_key(c(role_names$patient, row_number_names))
-  (identifies || !is_reserved(name)) && all(numbers %% 1 == 0, na.rm = TRUE)
+may_be_ids <- function(sheet, at) {
+  name <- sheet$names[at]
+  is_person <- is_person_name(name) && !holds_labels(name, sheet$columns(at)[[1]])
+  identifies <- is_person || column_key(name) %in% row_number_names
+  (identifies || !is_reserved(name)) && all(sheet$value[, at] %% 1 == 0, na.rm = TRUE)
 }
 
 # A sheet whose rows are samples, as their `ids`, the positions of its `features`, and its other `columns` as written.
@@ -79,28 +78,4 @@ holds_date_serials <- function(values, measured) {
   dates <- measured & !unlike_dates(top) & sum(measured & fractional) >= sum(measured) / 2
   candidates <- values[, dates, drop = FALSE]
   replace(dates, dates, !unlike_dates(candidates) & count_numbers(candidates) >= 3)
-}
-
-# Takes `patient`, `study` and `split` out of `columns`, as `samples`; `clinical` has the positions of the rest.
-take_roles <- function(columns, ids) {
-  at <- vapply(role_names, find_name, 0L, names = names(columns))
-  at <- at[!is.na(at)]
-  samples <- stats::setNames(lapply(columns[at], function(x) replace(as_id(x), is_missing_label(x), NA)), names(at))
-  split <- label_key(samples[["split"]])
-  split <- data.table::fcoalesce(unname(split_spellings[split]), split)
-  unknown <- !split %in% c(split_parts, NA)
-  if (any(unknown)) {
-    cli::cli_warn(c(
-      "{sum(unknown)} sample{?s} got no {.field split}: {.val {first_few(unique(samples$split[unknown]))}}.",
-      i = "Its values are {.or {.val {split_parts}}}."
-    ))
-    at <- at[names(at) != "split"]
-  }
-  if (length(split) > 0) {
-    samples$split <- replace(split, unknown, NA)
-  }
-  list(
-    samples = samples, clinical = setdiff(seq_along(columns), at),
-    provenance = new_provenance("sample", ids[unknown], "changed", "unknown split read as NA")
-  )
 }

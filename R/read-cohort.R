@@ -7,8 +7,7 @@
 #'
 #' * **Ids** are the first found of `sample_id`, `sample`, `samples`, `id` and `name`. Otherwise they are the first
 #'   column, unless it is clinical or holds fractions, or else the row numbers. They are text, so `007` is not `7`.
-#' * `patient`, `patient_id`, `subject` or `subject_id` keeps a patient's samples in one part of a split. `study` and
-#'   `split` fill those columns of the [sample_table()].
+#' * A column named for a person, `study` and `split` have the roles that the section below gives them.
 #' * **Features** are the other columns in which most cells that are not null are numbers. Columns such as `age`, `sex`,
 #'   `bmi`, `stage`, `batch`, `group`, `run_order`, `os_months` and `status` are always clinical. So are dates
 #'   that a spreadsheet saved as numbers, such as 45292, if most features have fractions. Name any other clinical number
@@ -25,6 +24,20 @@
 #' go to the [feature_table()].
 #'
 #' A text file may have 50 GB and a billion values, and a workbook 2 GB once unpacked.
+#'
+#' @section Patients and splits:
+#' These rules are the same in every reader, in [as_cohort()] and in `sample_table<-`.
+#'
+#' A column named for a person gives `patient`, whose samples stay in one part of every split. Such names are
+#' `patient`, `subject`, `participant`, `donor`, `individual`, `case`, `animal` or `mouse`, perhaps with `id`, `no`,
+#' `number`, `code` or `barcode`, and the likes of `USUBJID` and `case_submitter_id`. The outcome, or a `case` column
+#' of labels, is no person. Of several such columns, any that joins two samples keeps them together. [provenance()]
+#' names the column.
+#'
+#' `split` is `train` (or `training`), `validation` (`valid`, `val`, `dev`, `tuning`) or `test` (`testing`, `holdout`,
+#' `external`), in any letter case, or empty. Any other word is an error, unless the column is plainly something else,
+#' such as an injector's split ratio. A column `set`, `dataset` or `partition` that holds only these words, and marks
+#' test samples, serves as well.
 #'
 #' @param path A file. In a workbook, the first sheet with the `outcome` column is read.
 #' @param outcome The name of the outcome's column, here or in `samples`. By default a column called `outcome`, if
@@ -98,7 +111,7 @@ table_cohort <- function(sheet, labels, outcome, levels, clinical, provenance, c
   own <- describe_samples(table$columns, sheet, name, abundance$shapes)
   joined <- if (!is.null(labels)) join_sample_sheet(table$ids, labels, name)
   written <- c(joined$written, own$written)
-  roles <- take_roles(written, table$ids)
+  roles <- take_roles(written, table$ids, name, call)
   typed <- c(joined$typed, own$typed)
   # Levels that are given as text are matched against the cells as written.
   labelled <- table_outcome(if (is.character(levels)) written else typed, table$ids, outcome, levels, call)
@@ -116,7 +129,8 @@ check_clinical <- function(clinical, names, call) {
 
 # A sheet's clinical columns, as `written` and `typed`.
 describe_samples <- function(columns, sheet, outcome, shapes = FALSE) {
-  vital <- column_key(names(columns)) %in% column_key(c(outcome %||% "outcome", unlist(role_names)))
+  vital <- column_key(names(columns)) %in% column_key(c(outcome %||% "outcome", "study", "split")) |
+    is_person_name(names(columns))
   for (at in which(vital & vapply(columns, is.character, TRUE))) {
     check_decoded(columns[[at]], sheet$file, paste("the column", names(columns)[at]))
   }

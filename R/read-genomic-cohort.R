@@ -2,7 +2,7 @@
 #   table                   from read_clinical_tables()
 #   mutations, copy_number  from text_file()
 #   sequenced               the ids on a case list; with `all_sequenced`, the table stands in for one
-#   assigned, definitions   from assigned_panels() and read_panel_definitions()
+#   assigned, definitions   from assigned_panels() and with_definitions()
 #   study                   its id
 genomic_cohort <- function(inputs, options) {
   table <- inputs$table
@@ -12,12 +12,15 @@ genomic_cohort <- function(inputs, options) {
     table <- samples_of_assays(maf, calls)
     options$unlabelled <- TRUE
   }
-  check_some_match(maf$barcodes, maf$file, table)
-  check_some_match(calls$ids, calls$file, table)
+  check_ids_match(maf$barcodes, maf$file, table)
+  check_ids_match(calls$ids, calls$file, table)
   ids <- table$ids
   panel <- lapply(c(mutations = "mutations", copy_number = "copy_number"), function(assay) {
     panel_ids(inputs$assigned[[assay]], ids)
   })
+  if (isTRUE(inputs$assigned$copy_number$if_targeted) && length(calls$genes) > max_panel_genes) {
+    panel$copy_number[] <- NA
+  }
   rows <- sift_rows(length(ids), list(
     "not sequenced" = if (!is.null(maf)) which(!is_sequenced(ids, maf, inputs, panel$mutations)),
     "no copy number" = if (!is.null(calls)) setdiff(seq_along(ids), match_sample_ids(calls$ids, ids))

@@ -2,8 +2,6 @@
 
 symbol_keys <- c("hugosymbol", "genesymbol")
 entrez_keys <- c("entrezgeneid", "locusid", "geneid")
-sample_id_keys <- c("sampleid", "sample", "tumorsamplebarcode", "samples", "id")
-patient_id_keys <- c("patientid", "patient", "subjectid", "subject")
 
 column_key <- function(names) {
   gsub("[ ._]", "", tolower(names))
@@ -15,7 +13,7 @@ genomic_header <- function(file, columns, required) {
   positions <- function(cells) {
     # Under the wrong delimiter a cell is a whole row.
     keys <- column_key(substr(cells, 1, 40))
-    at <- vapply(columns, function(wanted) stats::na.omit(match(wanted, keys))[1], 0L)
+    at <- vapply(columns, function(wanted) stats::na.omit(match(column_key(wanted), keys))[1], 0L)
     at[!is.na(at)]
   }
   has <- function(cells) {
@@ -85,26 +83,5 @@ warn_of_dates <- function(symbols, file) {
       "{.file {file$name}} has {length(dates)} gene{?s} that a spreadsheet turned into a date, kept as written.",
       i = "For example {.val {first_few(dates)}}."
     ))
-  }
-}
-
-# Positions in `known`. Failing an exact match, TCGA barcodes match on the 15 characters that name a sample.
-match_sample_ids <- function(ids, known) {
-  at <- match(ids, known)
-  retry <- which(is.na(at) & startsWith(ids, "TCGA-"))
-  if (length(retry) > 0) {
-    sample_part <- function(id) substr(ifelse(nchar(id) == 12, paste0(id, "-01"), id), 1, 15)
-    parts <- sample_part(known)
-    at[retry] <- match(sample_part(ids[retry]), parts, incomparables = parts[duplicated(parts)])
-  }
-  at
-}
-
-check_some_match <- function(ids, file, table) {
-  if (length(ids) > 0 && all(is.na(match_sample_ids(ids, table$ids)))) {
-    abort_file(
-      file, "has no sample id that matches one in {.file {table$file$name}}.",
-      i = "Its first is {.val {ids[1]}}, and the sample table's is {.val {table$ids[1]}}."
-    )
   }
 }

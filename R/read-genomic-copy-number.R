@@ -13,7 +13,35 @@ read_copy_number <- function(file, known = NULL) {
   if (length(calls$genes) == 0 || length(calls$ids) == 0) {
     abort_file(file, "has no calls: it needs a named gene and a sample.")
   }
+  check_call_scale(calls, file, header)
   c(calls, list(file = file))
+}
+
+# Other scales share some of their values with this one. `calls` has the number of `samples` and the `columns` read.
+check_call_scale <- function(calls, file, header) {
+  cells <- length(calls$genes) * calls$samples - sum(is.na(calls$call))
+  gains <- sum(calls$call == 2, na.rm = TRUE)
+  if (any(calls$call < 0, na.rm = TRUE)) {
+    return(invisible())
+  }
+  # A long table may list nothing but events.
+  if (cells >= 12 && gains > 0.6 * cells && (gains < cells || !"value" %in% names(header$at))) {
+    abort_file(
+      file, "is not a discrete table from -2 to 2: most of its values are 2, as in absolute copy numbers.",
+      i = "Give calls relative to the tumour's ploidy, as GISTIC makes them, in which 0 is unchanged."
+    )
+  }
+  # A few samples may well have no deep event, so their table must be known by the GDC's names for its genes.
+  from_gdc <- all(startsWith(calls$genes, "ENSG"))
+  if (gains == 0 && (from_gdc || (calls$samples >= 20 && length(calls$genes) >= 1000))) {
+    shallow <- parse_numbers(levels(text_table(file, header, sparse = calls$columns)$sparse$text))$value
+    if (any(abs(shallow) == 1, na.rm = TRUE)) {
+      abort_file(
+        file, "has only -1, 0 and 1, as the GDC's scores do, so it has no amplification or deep deletion.",
+        i = "Give discrete calls from -2 to 2, such as GISTIC's {.file all_thresholded.by_genes.txt}."
+      )
+    }
+  }
 }
 
 read_wide_calls <- function(file, header, known) {
@@ -43,6 +71,7 @@ read_wide_calls <- function(file, header, known) {
   }
   list(
     ids = ids, genes = as.character(gene[rows$kept]), sample = read[cells$column], gene = cells$row, call = cells$call,
+    samples = length(read), columns = columns[read],
     provenance = bind_provenance(
       new_provenance("record", ids[repeated], "dropped", "repeats a sample's column", NA, file$name, header$line),
       new_provenance(
@@ -80,6 +109,7 @@ read_long_calls <- function(file, header, known) {
   list(
     ids = ids, genes = genes, sample = sample[read], gene = pair[read] %% length(genes) + 1L,
     call = c(cells$call[counted], rep(NA, length(absent)))[read],
+    samples = length(unique(matched[!is.na(matched)])), columns = header$at[["value"]],
     provenance = new_provenance(
       "record", table$text$sample[rows$dropped], "dropped", rows$reason, gene[rows$dropped], file$name,
       table$line[rows$dropped]

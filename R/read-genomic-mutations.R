@@ -1,14 +1,41 @@
 maf_columns <- list(
-  sample = "tumorsamplebarcode", class = "variantclassification", symbol = symbol_keys, entrez = "entrezgeneid",
-  status = "mutationstatus", validation = "validationstatus", chromosome = "chromosome",
-  reference = "referenceallele", allele = "tumorseqallele2", start = "startposition", end = "endposition",
-  protein = "hgvspshort"
+  sample = c("tumorsamplebarcode", "depmapid", "modelid"), class = "variantclassification", symbol = symbol_keys,
+  entrez = "entrezgeneid", status = "mutationstatus", validation = "validationstatus", filter = "filter",
+  chromosome = "chromosome", reference = "referenceallele", allele = c("tumorseqallele2", "alternateallele"),
+  start = "startposition", end = "endposition", protein = "hgvspshort"
 )
 dropped_classes <- list(
   pnet = c("Silent", "Intron", "3'UTR", "5'UTR", "RNA", "lincRNA", "Fusion"),
   portal = c("Silent", "Intron", "IGR", "3'UTR", "5'UTR", "3'Flank", "5'Flank", "Fusion")
 )
 dropped_statuses <- c("None", "LOH", "Wildtype", "Germline")
+# VEP's and ANNOVAR's words for the classes that may be dropped.
+class_synonyms <- list(
+  Silent = c(
+    "synonymous_variant", "stop_retained_variant", "start_retained_variant", "incomplete_terminal_codon_variant",
+    "nmd_transcript_variant", "synonymous_snv", "synonymous"
+  ),
+  Intron = c("intron_variant", "intronic"),
+  "3'UTR" = c("3_prime_utr_variant", "utr3"),
+  "5'UTR" = c("5_prime_utr_variant", "5_prime_utr_premature_start_codon_gain_variant", "utr5"),
+  RNA = c(
+    "non_coding_transcript_exon_variant", "non_coding_transcript_variant", "non_coding_exon_variant",
+    "nc_transcript_variant", "mature_mirna_variant", "ncrna", "ncrna_exonic", "ncrna_intronic", "ncrna_splicing",
+    "ncrna_utr3", "ncrna_utr5"
+  ),
+  IGR = c(
+    "intergenic_variant", "intergenic_region", "intergenic", "regulatory_region_variant", "tf_binding_site_variant"
+  ),
+  "5'Flank" = c("upstream_gene_variant", "upstream"),
+  "3'Flank" = c("downstream_gene_variant", "downstream"),
+  Fusion = "gene_fusion"
+)
+# As in a VCF, FILTER names the checks that a call failed. These are no failure: the last are remarks on a sample or a
+# site, which TCGA and vcf2maf add to calls that passed.
+passing_filters <- c(
+  "pass", "passed", "keep", "ok", "accept", "somatic", "true", "wga", "native_wga_mix", "nonpreferredpair",
+  "common_variant", "common_in_exac"
+)
 
 # A MAF's rows: the factors of `maf_columns` in `text`, `gene`, `position` and `line`. `barcodes` are the ids that have
 # rows, and `listed` those on its #sequenced_samples lines, or NULL.
@@ -21,7 +48,7 @@ read_maf <- function(file) {
   table <- text_table(file, header, at[!names(at) %in% c("start", "end", "protein")], positions)
   text <- table$text
   check_decoded(levels(text$sample), file, "a sample id")
-  lapply(text[intersect(c("class", "status", "validation"), names(text))], check_decoded, file, "a value")
+  lapply(text[intersect(c("class", "status", "validation", "filter"), names(text))], check_decoded, file, "a value")
   headers <- repeated_headers(text, header, file, table$line)
   gene <- gene_names(text, file)
   if (length(gene) > 0 && nlevels(gene) == 0) {
@@ -55,7 +82,8 @@ count_mutations <- function(maf, ids, kept, variants) {
     list("repeated header" = maf$headers, "its sample is not in the cohort" = which(is.na(sample))),
     list("no gene" = which(is.na(gene))), filtered_classes(maf, variants),
     rows_by_value(text$status, dropped_statuses, "mutation status"),
-    rows_by_value(text$validation, "Redacted", "validation status")
+    rows_by_value(text$validation, "Redacted", "validation status"),
+    list("rejected in FILTER" = if (!is.null(text$filter)) which(by_level(text$filter, is_rejected)))
   )
   rows <- sift_rows(length(sample), reasons)$kept
   pair <- data.table::frankv(list(sample[rows], gene[rows]), ties.method = "dense")
@@ -79,13 +107,34 @@ rows_by_value <- function(column, values, what) {
   if (is.null(column)) {
     return(list())
   }
-  found <- by_level(column, function(labels) match(tolower(chartr("\u2019", "'", labels)), tolower(values)))
+  found <- by_level(column, function(labels) match(tolower(labels), tolower(values)))
   rows <- which(!is.na(found))
   split(rows, structure(found[rows], levels = paste(what, values), class = "factor"))
 }
 
+# Each label's terms, in lower case, where it lists several.
+label_terms <- function(labels) {
+  strsplit(chartr("\u2019 ", "'_", gsub("\\s*[,;&|]\\s*", ",", tolower(labels))), ",", fixed = TRUE)
+}
+
+is_rejected <- function(filters) {
+  passed <- vapply(label_terms(filters), function(terms) all(terms %in% c(passing_filters, null_tokens)), TRUE)
+  !passed & !is_missing_label(filters)
+}
+
+# The first class that each of `labels` lists if all are among `dropped`, and otherwise "".
+class_if_dropped <- function(labels, dropped) {
+  classes <- c(dropped, rep(names(class_synonyms), lengths(class_synonyms)))
+  words <- c(tolower(dropped), unlist(class_synonyms))
+  vapply(label_terms(labels), function(terms) {
+    found <- classes[match(terms, words)]
+    if (length(found) > 0 && all(found %in% dropped)) found[1] else ""
+  }, "")
+}
+
 filtered_classes <- function(maf, variants) {
-  rows <- rows_by_value(maf$text$class, dropped_classes[[variants]], "variant class")
+  dropped <- dropped_classes[[variants]]
+  rows <- rows_by_value(recode(maf$text$class, class_if_dropped, dropped), dropped, "variant class")
   promoters <- "variant class 5'Flank"
   rows[[promoters]] <- rows[[promoters]][!maf$gene[rows[[promoters]]] %in% "TERT"]
   rows

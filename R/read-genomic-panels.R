@@ -1,10 +1,11 @@
 # Panels of up to some 1700 genes exist, so mutations in more genes than this come from exomes or genomes.
 max_panel_genes <- 2000
 exome_panel_ids <- c("wes", "wxs", "wgs", "wxs/wgs", "exome")
+panel_column_names <- c("panel", "gene_panel", "panel_id", "gene_panel_id", "seq_assay_id")
 
 # For `mutations` and `copy_number`, where the study says: the `panel` of each of the samples `ids`, or one for all.
 assigned_panels <- function(matrix_file, found, study) {
-  matrix <- if (!is.null(matrix_file)) read_clinical_table(matrix_file, "sample", list(sample = sample_id_keys))
+  matrix <- if (!is.null(matrix_file)) read_clinical_table(matrix_file, "sample")
   assigned <- Map(function(profile, usual) {
     id <- stats::na.omit(c(profile$stable_id, usual))[1]
     at <- stats::na.omit(match(tolower(c(id, paste0(study, "_", id))), tolower(names(matrix$columns))))[1]
@@ -24,75 +25,42 @@ panel_ids <- function(assigned, ids) {
   if (is.null(assigned$ids)) {
     return(rep(assigned$panel %||% NA_character_, length(ids)))
   }
-  assigned$panel[match(seq_along(ids), match_sample_ids(assigned$ids, ids))]
-}
-
-# The `genes` of each panel by its id, and the `files` that define them: the study's own, then those at `paths`.
-read_panel_definitions <- function(study, paths) {
-  if (!is.null(paths) && !is.character(paths)) {
-    cli::cli_abort("{.arg panels} must be the paths of panel definitions.", call = study$call)
-  }
-  names <- grep("gene_panel(?!_matrix)", study$names, ignore.case = TRUE, perl = TRUE, value = TRUE)
-  keys <- c("stable_id", "gene_list")
-  own <- stats::na.omit(read_field_table(names, keys, study$open, vital = "^data_gene_panel_.*\\.txt"))
-  files <- c(lapply(own$name, study$open), lapply(paths, function(path) study$open(basename(path), path)))
-  genes <- lapply(files, function(file) {
-    fields <- read_fields(file)[keys]
-    if (anyNA(fields)) {
-      abort_file(file, "is no panel definition: it needs a {.field stable_id} and a {.field gene_list} line.")
-    }
-    check_decoded(fields, file, "a gene's name")
-    stats::setNames(list(split_field(fields[[2]])), fields[[1]])
-  })
-  list(genes = unlist(genes, recursive = FALSE), files = files)
+  panel <- assigned$panel[match(seq_along(ids), match_sample_ids(assigned$ids, ids))]
+  replace(panel, is.na(panel), assigned$otherwise %||% NA)
 }
 
 # A channel's `panel` and `panels`, from each sample's panel id. The assay reports on the genes `reported`;
-# `unnamed` is the panel of the samples with no id, and `exome` that of those whose id says so. Of `reported`, the
-# genes `borrowed` are named only by another assay.
-channel_panels <- function(ids, definitions, reported, unnamed, exome = unnamed, borrowed = character()) {
-  unlisted <- setdiff(reported, unlist(definitions))
+# `unnamed` is the panel of the samples with no id, and `exome` that of those whose id says so.
+channel_panels <- function(ids, definitions, reported, unnamed, exome = unnamed, open = FALSE) {
+  unlisted <- setdiff(reported, unlist(definitions, use.names = FALSE))
   distinct <- unique(ids)
   panels <- lapply(distinct, function(id) {
     if (is.na(id)) {
       unnamed
     } else if (id %in% names(definitions)) {
-      new_panel(c(definitions[[id]], unlisted), id, assumed = unlisted)
+      new_panel(c(definitions[[id]], unlisted), id, assumed = unlisted, open = open)
     } else if (tolower(id) %in% exome_panel_ids) {
       replace(exome, "id", id)
     } else {
-      new_panel(reported, id, defined = FALSE, assumed = borrowed)
+      new_panel(reported, id, defined = FALSE, open = open)
     }
   })
   list(panel = match(ids, distinct), panels = panels)
 }
 
-# `exome` says whether the samples with no panel id are exomes, or is NULL if their mutations are too few to tell.
+# `exome` says whether the samples with no panel id are exomes, or is NULL if that is not known.
 mutation_channel <- function(events, features, panel_ids, definitions, exome) {
-  borrowed <- setdiff(features, levels(events$gene))
-  if (length(borrowed) <= max_panel_genes) {
-    borrowed <- character()
-  }
-  if (is.null(exome) && length(borrowed) > 0 && anyNA(panel_ids)) {
-    cli::cli_inform(c(
-      "!" = "Too few mutations to tell exomes from a panel, so every gene with copy number counts as sequenced.",
-      i = "For a panel give {.code exome = FALSE}, and for exomes {.code exome = TRUE}."
-    ))
-  }
-  unnamed <- new_panel(features, defined = FALSE, assumed = if (isFALSE(exome)) borrowed else character())
-  if (isTRUE(exome)) {
-    unnamed <- new_panel(NULL)
-  }
-  assay <- channel_panels(panel_ids, definitions, features, unnamed, exome = new_panel(NULL), borrowed)
+  unnamed <- if (isTRUE(exome)) new_panel(NULL) else new_panel(features, defined = FALSE, open = TRUE)
+  unnamed$targeted <- if (isFALSE(exome)) TRUE
+  assay <- channel_panels(panel_ids, definitions, features, unnamed, exome = new_panel(NULL), open = TRUE)
   new_channel(events$sample, by_level(events$gene, match, features), events$value, assay$panel, assay$panels)
 }
 
-# TRUE if the MAF's rows for the samples `ids[rows]` are spread as no panel's are, FALSE if many samples keep to a few
-# genes as no exomes do, and otherwise NULL.
+# TRUE if the MAF's rows for the samples `ids[rows]` are spread as no panel's are, and otherwise NULL. This matters to
+# what a fit learns from bound cohorts, and to no prediction: see covered_inputs().
 looks_like_exomes <- function(maf, ids, rows) {
   chosen <- by_level(maf$text$sample, function(barcodes) match_sample_ids(barcodes, ids) %in% rows)
-  genes <- sum(tabulate(unclass(maf$gene)[chosen]) > 0)
-  if (genes > max_panel_genes) TRUE else if (length(rows) >= 50 && sum(chosen) >= 2 * genes) FALSE
+  if (sum(tabulate(unclass(maf$gene)[chosen]) > 0) > max_panel_genes) TRUE
 }
 
 # `position` gives each of the table's samples its row in the cohort, or NA.

@@ -1,15 +1,16 @@
-# The sample table with the patient table joined to it: `ids`, `patient`, the other `columns` as text, the `source`
+# The sample table with the patient table joined to it: `ids`, the other `columns` as text, the `source`
 # file of each column, and `file`.
 read_clinical_tables <- function(sample_file, patient_file = NULL) {
-  samples <- read_clinical_table(sample_file, "sample", list(sample = sample_id_keys, patient = patient_id_keys))
+  samples <- read_clinical_table(sample_file, "sample")
   if (length(samples$ids) == 0) {
     abort_file(sample_file, "has a header but no samples.")
   }
-  if (is.null(patient_file) || is.null(samples$patient)) {
+  patient <- find_name(names(samples$columns), patient_id_names)
+  if (is.null(patient_file) || is.na(patient)) {
     return(samples)
   }
-  patients <- read_clinical_table(patient_file, "patient", list(patient = patient_id_keys))
-  rows <- match(samples$patient, patients$ids)
+  patients <- read_clinical_table(patient_file, "patient")
+  rows <- by_level(samples$columns[[patient]], function(ids) match(known_labels(ids), patients$ids))
   added <- !column_key(names(patients$columns)) %in% column_key(names(samples$columns))
   samples$columns <- c(samples$columns, lapply(patients$columns[added], `[`, rows))
   samples$source <- c(samples$source, patients$source[added])
@@ -17,11 +18,14 @@ read_clinical_tables <- function(sample_file, patient_file = NULL) {
   samples
 }
 
-read_clinical_table <- function(file, unit, id_columns) {
+read_clinical_table <- function(file, unit) {
+  id_columns <- list(sample = sample_id_names, patient = patient_id_names)[unit]
   header <- genomic_header(file, id_columns, stats::setNames(list(unit), paste0(toupper(unit), "_ID")))
   table <- text_table(file, header, seq_along(header$names))
-  keys <- stats::setNames(table$text[header$at], names(header$at))
-  Map(check_decoded, keys, list(file), paste("a", names(keys), "id"))
+  people <- setdiff(which(is_person_name(header$names)), header$at)
+  lapply(table$text[people], check_decoded, file, "a patient id")
+  keys <- stats::setNames(table$text[header$at], unit)
+  check_decoded(keys[[unit]], file, paste("a", unit, "id"))
   ids <- as.character(keys[[unit]])
   rows <- sift_rows(length(ids), list(
     "repeated header" = repeated_headers(keys, header, file, table$line),
@@ -36,8 +40,7 @@ read_clinical_table <- function(file, unit, id_columns) {
   columns <- stats::setNames(lapply(table$text[others], `[`, rows$kept), mend_text(header$names[others]))
   file$delimiter <- header$delimiter
   list(
-    ids = ids, patient = if (!is.null(keys$patient)) as.character(recode(keys$patient, known_labels))[rows$kept],
-    columns = columns, source = rep(list(file), length(columns)), file = file,
+    ids = ids, columns = columns, source = rep(list(file), length(columns)), file = file,
     provenance = new_provenance(
       "record", keys[[unit]][rows$dropped], "dropped", rows$reason,
       file = file$name, line = table$line[rows$dropped]
@@ -62,26 +65,18 @@ clinical_values <- function(column, file) {
 # The cohort's sample table for the `rows` of read_clinical_tables(), and the labels that it leaves out.
 genomic_samples <- function(table, rows, study, options) {
   columns <- lapply(table$columns, `[`, rows)
-  clinical <- Map(clinical_values, columns, table$source)
   outcome <- genomic_outcome(columns, table$source, options, length(rows))
-  own <- match(c("study", "split"), column_key(names(columns)))
-  split <- if (!is.na(own[2])) as.character(columns[[own[2]]])
-  if (!all(is_missing_label(split) | label_key(split) %in% split_parts)) {
-    own[2] <- NA
-    split <- NULL
-  }
-  samples <- list(
-    sample = table$ids[rows], patient = table$patient[rows] %||% NA, outcome = outcome$value, split = split %||% NA,
-    study = if (is.na(own[1])) study %||% NA else mend_text(known_labels(as.character(columns[[own[1]]])))
-  )
-  samples <- c(samples, clinical[setdiff(seq_along(clinical), own)])
+  roles <- take_roles(columns, table$ids[rows], options$outcome, options$call)
+  samples <- list(sample = table$ids[rows], patient = NA, outcome = outcome$value, split = NA, study = study %||% NA)
+  clinical <- Map(clinical_values, columns[roles$clinical], table$source[roles$clinical])
+  samples <- c(utils::modifyList(samples, roles$samples), clinical)
   unlabelled <- which(is.na(outcome$value) & !is.na(outcome$text))
   list(
     table = tibble::as_tibble(stats::setNames(samples, make.unique(names(samples)))),
-    provenance = new_provenance(
+    provenance = bind_provenance(roles$provenance, new_provenance(
       "sample", samples$sample[unlabelled], "changed",
       sprintf("outcome \"%s\" is not one of the levels", outcome$text[unlabelled])
-    )
+    ))
   )
 }
 

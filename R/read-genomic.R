@@ -9,15 +9,14 @@
 #' @param copy_number The path of a discrete table, from -2 to 2, such as GISTIC's `all_thresholded.by_genes.txt`: a
 #'   row a gene and a column a sample, or the long form with `Sample_Id` and `Value`. May be `NULL`.
 #' @param samples A data frame, or the path of a table or workbook, with a column `sample_id`, `sample`,
-#'   `Tumor_Sample_Barcode` or `id`. The columns `patient_id`, `study` and `split` are used if present. With `NULL` the
-#'   samples are those of the assays, and have no outcome.
+#'   `Tumor_Sample_Barcode` or `id`. A column `panel`, `gene_panel` or `seq_assay_id` names each sample's gene panel,
+#'   or says `WES`. With `NULL` the samples are those of the assays, and have no outcome.
 #' @param outcome A column of `samples`, in any letter case. By default `sample_type`, as `primary` or `metastatic`.
-#' @param exome Whether all genes were sequenced, so that a gene with no record is unaltered. By default, if the MAF
-#'   names more than 2000 genes, which no panel has. Give `TRUE` for a few exomes, and `FALSE` for a few panel samples
-#'   with genome-wide copy number.
 #' @inheritParams read_cbioportal
 #' @inherit read_cbioportal return
 #' @inheritSection read_cbioportal Channels
+#' @inheritSection read_cbioportal What was sequenced
+#' @inheritSection read_cohort Patients and splits
 #' @examples
 #' study <- system.file("extdata", "simulated_study", package = "tfgatenet")
 #' read_genomic(
@@ -26,7 +25,7 @@
 #' )
 #' @export
 read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, outcome = NULL, levels = NULL,
-                         variants = c("pnet", "portal"), exome = NULL, encoding = "UTF-8") {
+                         variants = c("pnet", "portal"), exome = NULL, encoding = "UTF-8", panels = NULL) {
   options <- genomic_options(outcome, levels, rlang::arg_match(variants), exome)
   if (is.null(mutations) && is.null(copy_number)) {
     cli::cli_abort("Give {.arg mutations}, {.arg copy_number} or both.")
@@ -46,7 +45,12 @@ read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, o
     options$levels <- levels(outcome_column(samples, outcome))
   }
   inputs$all_sequenced <- !is.null(samples)
-  genomic_cohort(inputs, options)
+  column <- find_name(names(inputs$table$columns), panel_column_names)
+  if (!is.na(column)) {
+    panel <- list(ids = inputs$table$ids, panel = as.character(recode(inputs$table$columns[[column]], known_labels)))
+    inputs$assigned <- list(mutations = panel, copy_number = c(panel, if_targeted = TRUE))
+  }
+  genomic_cohort(with_definitions(inputs, panels, encoding = encoding, call = frame), options)
 }
 
 genomic_options <- function(outcome = NULL, levels = NULL, variants = "pnet", exome = NULL, call = caller_env()) {
@@ -63,10 +67,9 @@ text_provenance <- function(files, reason = "input") {
   file_provenance(vapply(files, `[[`, "", "path"), vapply(files, `[[`, "", "name"), reason)
 }
 
-# A sample sheet in memory or in a workbook is written out as text, so that one set of rules reads them all.
 read_lab_samples <- function(samples, open, call) {
   if (is.data.frame(samples)) {
-    return(read_clinical_tables(as_text_file(samples, "samples", call)))
+    return(read_clinical_tables(memory_table(samples, "samples", call)))
   }
   check_string(samples, call = call)
   is_workbook <- utils::file_test("-f", samples) && !is.na(readxl::format_from_signature(samples))
@@ -76,10 +79,10 @@ read_lab_samples <- function(samples, open, call) {
 }
 
 workbook_samples <- function(path, call) {
-  has_id <- function(cells) any(column_key(cells) %in% sample_id_keys)
+  has_id <- function(cells) any(column_key(cells) %in% column_key(sample_id_names))
   # With no such header the first table is taken, so that the error names the column that it lacks.
   sheet <- tryCatch(workbook_sheet(path, NULL, has_id, call), rlang_error = function(problem) {
     workbook_sheet(path, NULL, NULL, call)
   })
-  as_text_file(stats::setNames(sheet$columns(seq_along(sheet$names)), sheet$names), basename(path), call)
+  memory_table(stats::setNames(sheet$columns(seq_along(sheet$names)), sheet$names), basename(path), call)
 }

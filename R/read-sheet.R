@@ -83,13 +83,13 @@ number_text <- function(x) {
 
 # Columns keep their types. Only numeric and character ones can hold measurements.
 frame_sheet <- function(x, name, call) {
-  ids <- if (is.character(attr(x, "row.names")) && !all(grepl("^[1-9][0-9]*(\\.[0-9]+)?$", rownames(x)))) rownames(x)
+  ids <- own_row_names(x)
   n <- nrow(x)
   x <- as.list(x)
-  nested <- !vapply(x, function(column) is.atomic(column) && NCOL(column) == 1, TRUE)
-  if (any(nested)) {
-    cli::cli_abort("{.arg {name}} has a list or matrix in column {.field {first_few(names(x)[nested])}}.", call = call)
-  }
+  check_plain_columns(x, name, call)
+  # One "<LOD" is enough for `stringsAsFactors` to make a factor of measurements.
+  censored <- vapply(x, function(column) is.factor(column) && are_censored_numbers(levels(column)), TRUE)
+  x[censored] <- lapply(x[censored], as.character)
   is_text <- vapply(x, is.character, TRUE)
   is_number <- vapply(x, is.numeric, TRUE)
   x[is_text] <- lapply(x[is_text], function(column) trim_label(as_valid_text(enc2utf8(column))))
@@ -106,6 +106,15 @@ frame_sheet <- function(x, name, call) {
     columns = function(at) x[at], ids = ids,
     rows = function(at) lapply(at, function(row) vapply(x, function(column) as_id(column[row]), "", USE.NAMES = FALSE))
   )
+}
+
+are_censored_numbers <- function(labels) {
+  any(is_below_detection(labels)) && !anyNA(parse_numbers(trim_label(labels[!is_null_token(labels)]))$value)
+}
+
+# A data frame's row names, unless they are row numbers.
+own_row_names <- function(x) {
+  if (is.character(attr(x, "row.names")) && !all(grepl("^[1-9][0-9]*(\\.[0-9]+)?$", rownames(x)))) rownames(x)
 }
 
 # What stands for a file in messages about data in memory.

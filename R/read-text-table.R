@@ -4,6 +4,11 @@ max_title_rows <- 1000
 # The first row for which `is_header(cells)` holds under any delimiter, or NULL. With no `is_header`, the first row
 # that is as wide as the table. A header has `names`, `delimiter`, `line`, `last_line` and `comments`.
 find_header <- function(file, is_header = NULL, comments = FALSE) {
+  UseMethod("find_header")
+}
+
+#' @export
+find_header.default <- function(file, is_header = NULL, comments = FALSE) { # nolint
   if (is.null(is_header)) {
     return(widest_header(file, comments))
   }
@@ -52,6 +57,12 @@ new_header <- function(rows, at, delimiter, comments = FALSE) {
 # `words` and `sparse` have `row`, `column` (an index into the argument) and the factor `text`.
 # The result also has each row's `line`, and the file's `comments`.
 text_table <- function(file, header, text = integer(), numbers = integer(), sparse = integer(), background = 0L) {
+  UseMethod("text_table")
+}
+
+#' @export
+text_table.default <- function(file, header, text = integer(), numbers = integer(), sparse = integer(), # nolint
+                               background = 0L) {
   columns <- list(text = text - 1, numbers = numbers - 1, sparse = sparse - 1)
   table <- scanning(file, scan_table(file, header, columns, background))
   table$text <- stats::setNames(lapply(table$text, coded_factor), names(text))

@@ -1,5 +1,6 @@
 workbench_host <- "https://www.metabolomicsworkbench.org"
 workbench_downloads <- "workbench/downloads"
+breast_metabolomics_file <- "workbench/mwtab_json/ST000355_AN000580.json"
 workbench_terms <- paste0("Credit the study's depositors. Terms: ", workbench_host, "/about/termsofuse.php")
 
 # The files that one element of `path` stands for.
@@ -17,7 +18,9 @@ workbench_paths <- function(path, call) {
   id <- toupper(path)
   placed <- list.files(file.path(data_folder(), "workbench"), id, recursive = TRUE, full.names = TRUE)
   placed <- placed[grepl(export_name, basename(placed))]
-  if (length(placed) > 0) {
+  # What study_cohort() stores is one analysis, and says nothing of its study's others.
+  stored <- if (startsWith(id, "ST")) breast_metabolomics_file
+  if (!all(placed %in% file.path(data_folder(), stored))) {
     return(one_file_an_analysis(placed))
   }
   analyses <- if (startsWith(id, "ST")) listed_analyses(resource_file(listing_resource(id), call), call) else id

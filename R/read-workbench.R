@@ -12,8 +12,8 @@
 #' [feature_table()] as `hmdb`, `kegg`, `chebi`, `pubchem`, `refmet` and `inchi_key`. Null cells, other text and
 #' repeated names are treated as in [read_cohort()]. An mwTab or JSON file may have 2 GB.
 #'
-#' An id is looked up under `workbench/` in the [data folder][data_folder], where files named as on the site
-#' (`ST000001_AN000001.txt`) are taken to be the whole study. Otherwise its analyses are downloaded.
+#' An id is looked up under `workbench/` in the [data folder][data_folder], where files that you have put there, named
+#' as on the site (`ST000001_AN000001.txt`), are taken to be the whole study. Otherwise its analyses are downloaded.
 #'
 #' @param path Files, a folder of them, or ids of a study (`"ST000355"`) or of analyses (`"AN000580"`).
 #' @param outcome The name of a factor or of additional sample data, or `NA` for none. By default the only factor that
@@ -51,13 +51,15 @@ read_workbench <- function(path, outcome = NULL, levels = NULL, encoding = "UTF-
     outcome <- default_factor(described$columns[described$is_factor], call)
   }
   typed <- lapply(described$columns, as_clinical)
-  samples <- list(patient = described$patient, study = rep(study, length(abundance$ids)))
+  roles <- take_roles(c(list(subject = described$patient), described$columns), abundance$ids, outcome, call)
+  samples <- utils::modifyList(list(study = rep(study, length(abundance$ids))), roles$samples)
   check_outcome_decoded(outcome, exports)
   columns <- if (is.character(levels)) described$columns else typed
   labelled <- table_outcome(columns, abundance$ids, outcome, levels, call)
   samples$outcome <- labelled$outcome
   files <- file_provenance(unique(unlist(lapply(exports, `[[`, "paths"))))
-  abundance_cohort(abundance, samples, typed, bind_provenance(files, described$provenance, labelled$provenance), call)
+  provenance <- bind_provenance(files, described$provenance, roles$provenance, labelled$provenance)
+  abundance_cohort(abundance, samples, typed[setdiff(roles$clinical, 1) - 1], provenance, call)
 }
 
 # What one analysis, or a file of factors, holds. `abundance` is from sheet_abundance(), `listing` from new_listing().

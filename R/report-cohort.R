@@ -4,6 +4,7 @@ cohort_section <- function(fit, audit, other) {
     tag("p", capitalised(cohort_phrase(cohort)), "."),
     split_overview(cohort$samples),
     tag("h3", "Provenance"), provenance_tables(provenance(cohort)),
+    left_out_section(left_out_genes(fit)),
     tag("h3", "Audit"), audit_table(audit),
     if (!is.null(other)) {
       list(
@@ -12,6 +13,20 @@ cohort_section <- function(fit, audit, other) {
       )
     }
   )
+}
+
+left_out_section <- function(left_out) {
+  genes <- split(left_out$gene, left_out$basis)
+  listed <- lapply(names(genes), function(basis) {
+    names <- genes[[basis]]
+    tag("p", "Genes ", left_out_reasons[[basis]], " (", count_text(length(names)), "): ", some_of(names, 500), ".")
+  })
+  if (length(genes) > 0) {
+    list(
+      tag("h3", "Genes left out"), listed,
+      footnote("Such a gene would tell the model which panel was used. summary(fit)$left_out lists every one.")
+    )
+  }
 }
 
 cohort_phrase <- function(cohort) {

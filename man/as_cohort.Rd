@@ -54,6 +54,22 @@ A cohort. See \code{\link[=sample_table]{sample_table()}} for its accessors.
 \description{
 A cohort holds samples, their features in one or more channels, and perhaps an outcome and a split.
 }
+\section{Patients and splits}{
+
+These rules are the same in every reader, in \code{\link[=as_cohort]{as_cohort()}} and in \verb{sample_table<-}.
+
+A column named for a person gives \code{patient}, whose samples stay in one part of every split. Such names are
+\code{patient}, \code{subject}, \code{participant}, \code{donor}, \code{individual}, \code{case}, \code{animal} or \code{mouse}, perhaps with \code{id}, \code{no},
+\code{number}, \code{code} or \code{barcode}, and the likes of \code{USUBJID} and \code{case_submitter_id}. The outcome, or a \code{case} column
+of labels, is no person. Of several such columns, any that joins two samples keeps them together. \code{\link[=provenance]{provenance()}}
+names the column.
+
+\code{split} is \code{train} (or \code{training}), \code{validation} (\code{valid}, \code{val}, \code{dev}, \code{tuning}) or \code{test} (\code{testing}, \code{holdout},
+\code{external}), in any letter case, or empty. Any other word is an error, unless the column is plainly something else,
+such as an injector's split ratio. A column \code{set}, \code{dataset} or \code{partition} that holds only these words, and marks
+test samples, serves as well.
+}
+
 \examples{
 mutation <- matrix(c(1, 0, 0, 2), 2, dimnames = list(c("a", "b"), c("TP53", "AR")))
 outcome <- c(a = "primary", b = "metastatic")

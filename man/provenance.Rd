@@ -14,7 +14,7 @@ A tibble with a row for each file that was read, and for each item that was drop
 \itemize{
 \item \code{item}: \code{"file"}, \code{"sample"}, \code{"feature"} or \code{"record"}, which is a row or cell of a file.
 \item \code{id}: the item's name. For a record it is the sample's, and \code{feature} names the gene or metabolite.
-\item \code{action}: \code{"read"}, \code{"dropped"} or \code{"changed"}, and the \code{reason}.
+\item \code{action}: \code{"read"}, \code{"dropped"}, \code{"changed"} or \code{"grouped"} with its patient's other samples, and the \code{reason}.
 \item \code{file} and \code{line}: where the item stands, if known.
 \item \code{checksum}: a file's MD5 sum, as \code{\link[tools:md5sum]{tools::md5sum()}} gives it.
 }

@@ -44,8 +44,7 @@ Names below match in any letter case, ignoring spaces, \code{.} and \verb{_}.
 \itemize{
 \item \strong{Ids} are the first found of \code{sample_id}, \code{sample}, \code{samples}, \code{id} and \code{name}. Otherwise they are the first
 column, unless it is clinical or holds fractions, or else the row numbers. They are text, so \code{007} is not \code{7}.
-\item \code{patient}, \code{patient_id}, \code{subject} or \code{subject_id} keeps a patient's samples in one part of a split. \code{study} and
-\code{split} fill those columns of the \code{\link[=sample_table]{sample_table()}}.
+\item A column named for a person, \code{study} and \code{split} have the roles that the section below gives them.
 \item \strong{Features} are the other columns in which most cells that are not null are numbers. Columns such as \code{age}, \code{sex},
 \code{bmi}, \code{stage}, \code{batch}, \code{group}, \code{run_order}, \code{os_months} and \code{status} are always clinical. So are dates
 that a spreadsheet saved as numbers, such as 45292, if most features have fractions. Name any other clinical number
@@ -64,6 +63,22 @@ go to the \code{\link[=feature_table]{feature_table()}}.
 
 A text file may have 50 GB and a billion values, and a workbook 2 GB once unpacked.
 }
+\section{Patients and splits}{
+
+These rules are the same in every reader, in \code{\link[=as_cohort]{as_cohort()}} and in \verb{sample_table<-}.
+
+A column named for a person gives \code{patient}, whose samples stay in one part of every split. Such names are
+\code{patient}, \code{subject}, \code{participant}, \code{donor}, \code{individual}, \code{case}, \code{animal} or \code{mouse}, perhaps with \code{id}, \code{no},
+\code{number}, \code{code} or \code{barcode}, and the likes of \code{USUBJID} and \code{case_submitter_id}. The outcome, or a \code{case} column
+of labels, is no person. Of several such columns, any that joins two samples keeps them together. \code{\link[=provenance]{provenance()}}
+names the column.
+
+\code{split} is \code{train} (or \code{training}), \code{validation} (\code{valid}, \code{val}, \code{dev}, \code{tuning}) or \code{test} (\code{testing}, \code{holdout},
+\code{external}), in any letter case, or empty. Any other word is an error, unless the column is plainly something else,
+such as an injector's split ratio. A column \code{set}, \code{dataset} or \code{partition} that holds only these words, and marks
+test samples, serves as well.
+}
+
 \examples{
 file <- tempfile(fileext = ".csv")
 writeLines(

@@ -12,7 +12,8 @@ read_genomic(
   levels = NULL,
   variants = c("pnet", "portal"),
   exome = NULL,
-  encoding = "UTF-8"
+  encoding = "UTF-8",
+  panels = NULL
 )
 }
 \arguments{
@@ -24,21 +25,25 @@ line. May be \code{NULL}.}
 row a gene and a column a sample, or the long form with \code{Sample_Id} and \code{Value}. May be \code{NULL}.}
 
 \item{samples}{A data frame, or the path of a table or workbook, with a column \code{sample_id}, \code{sample},
-\code{Tumor_Sample_Barcode} or \code{id}. The columns \code{patient_id}, \code{study} and \code{split} are used if present. With \code{NULL} the
-samples are those of the assays, and have no outcome.}
+\code{Tumor_Sample_Barcode} or \code{id}. A column \code{panel}, \code{gene_panel} or \code{seq_assay_id} names each sample's gene panel,
+or says \code{WES}. With \code{NULL} the samples are those of the assays, and have no outcome.}
 
 \item{outcome}{A column of \code{samples}, in any letter case. By default \code{sample_type}, as \code{primary} or \code{metastatic}.}
 
 \item{levels}{The outcome's values to keep, reference first. Other samples stay, with outcome \code{NA}.}
 
 \item{variants}{Which variant classes are dropped. \code{"pnet"} drops \code{Silent}, \code{Intron}, both UTRs, \code{RNA} and \code{lincRNA},
-as P-NET did. \code{"portal"} drops \code{Silent}, \code{Intron}, \code{IGR}, both UTRs and both flanks except TERT's promoter.}
+as P-NET did. \code{"portal"} drops \code{Silent}, \code{Intron}, \code{IGR}, both UTRs and both flanks except TERT's promoter.
+VEP's and ANNOVAR's words for these classes are dropped too, and a list of terms counts if any of them does.}
 
-\item{exome}{Whether all genes were sequenced, so that a gene with no record is unaltered. By default, if the MAF
-names more than 2000 genes, which no panel has. Give \code{TRUE} for a few exomes, and \code{FALSE} for a few panel samples
-with genome-wide copy number.}
+\item{exome}{Whether all genes were sequenced in the samples that have no gene panel, so that a gene with no record
+is unaltered in \code{\link[=bind_cohorts]{bind_cohorts()}}. By default, if their mutations name more than 2000 genes, which no panel has.}
 
 \item{encoding}{The files' encoding, as \code{\link[=iconv]{iconv()}} names it.}
+
+\item{panels}{Gene panels: ids in cBioPortal's list, such as \code{"IMPACT468"}; paths of files with a \code{stable_id} and a
+\code{gene_list} line; or a named list of vectors of genes. A single panel serves the samples that have none, if it is
+given by id or no sample has one.}
 }
 \value{
 A cohort. See \code{\link[=sample_table]{sample_table()}} for its accessors.
@@ -50,10 +55,38 @@ semicolons.
 \section{Channels}{
 
 \itemize{
-\item \code{mutation} counts distinct somatic events. Germline, redacted and fusion rows do not count.
+\item \code{mutation} counts distinct somatic events. Germline, redacted and fusion rows do not count, nor do calls that
+failed a check in \code{FILTER}.
 \item \code{amplification} is 1 for a copy number of +2, and \code{deletion} is 1 for -2 or -1.5.
 \item \code{NA} is "not measured": a gene off the sample's panel, or one with no value in the copy-number table.
 }
+}
+
+\section{What was sequenced}{
+
+A MAF does not say which genes were looked at. Where a sample's gene panel is named, its definition says: the study's
+own, one given in \code{panels}, or one of the 65 in cBioPortal's public list, which is kept in the
+\link[=data_folder]{data folder}. A gene that no definition lists is not masked, since it may be another name of one.
+
+Where nothing says, a fit takes the sample to have been sequenced for all of its genes, as its training samples were.
+So name the panel, or give \code{exome = FALSE}, for panel samples that go to a model of exomes. The other samples in the
+file never change a sample's prediction.
+}
+
+\section{Patients and splits}{
+
+These rules are the same in every reader, in \code{\link[=as_cohort]{as_cohort()}} and in \verb{sample_table<-}.
+
+A column named for a person gives \code{patient}, whose samples stay in one part of every split. Such names are
+\code{patient}, \code{subject}, \code{participant}, \code{donor}, \code{individual}, \code{case}, \code{animal} or \code{mouse}, perhaps with \code{id}, \code{no},
+\code{number}, \code{code} or \code{barcode}, and the likes of \code{USUBJID} and \code{case_submitter_id}. The outcome, or a \code{case} column
+of labels, is no person. Of several such columns, any that joins two samples keeps them together. \code{\link[=provenance]{provenance()}}
+names the column.
+
+\code{split} is \code{train} (or \code{training}), \code{validation} (\code{valid}, \code{val}, \code{dev}, \code{tuning}) or \code{test} (\code{testing}, \code{holdout},
+\code{external}), in any letter case, or empty. Any other word is an error, unless the column is plainly something else,
+such as an injector's split ratio. A column \code{set}, \code{dataset} or \code{partition} that holds only these words, and marks
+test samples, serves as well.
 }
 
 \examples{

@@ -36,8 +36,8 @@ additional sample data become clinical columns, and the subject becomes \code{pa
 \code{\link[=feature_table]{feature_table()}} as \code{hmdb}, \code{kegg}, \code{chebi}, \code{pubchem}, \code{refmet} and \code{inchi_key}. Null cells, other text and
 repeated names are treated as in \code{\link[=read_cohort]{read_cohort()}}. An mwTab or JSON file may have 2 GB.
 
-An id is looked up under \verb{workbench/} in the \link[=data_folder]{data folder}, where files named as on the site
-(\code{ST000001_AN000001.txt}) are taken to be the whole study. Otherwise its analyses are downloaded.
+An id is looked up under \verb{workbench/} in the \link[=data_folder]{data folder}, where files that you have put there, named
+as on the site (\code{ST000001_AN000001.txt}), are taken to be the whole study. Otherwise its analyses are downloaded.
 }
 \examples{
 file <- tempfile(fileext = ".txt")

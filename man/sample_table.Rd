@@ -19,7 +19,8 @@ feature_matrix(cohort, channel = NULL, sparse = FALSE)
 \item{cohort}{A cohort.}
 
 \item{value}{A data frame with a \code{sample} column. It is joined to the cohort by that column, in any row order:
-its columns are added or replace those of the same name, and samples that it omits keep their values.}
+its columns are added or replace those of the same name, and samples that it omits keep their values. Patients
+and splits are recognised as in \code{\link[=read_cohort]{read_cohort()}}.}
 
 \item{channel}{\code{"mutation"}, \code{"amplification"} or \code{"deletion"}; or \code{"abundance"}. May be omitted if there is one.}
 

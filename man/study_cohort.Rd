@@ -43,7 +43,8 @@ Batch is confounded with the outcome: 8 of cohort 1's 19 runs (\code{run}, group
 authors' split has 121 for training and 60 for testing. With so few deaths, judge a model by \code{\link[=cross_validate]{cross_validate()}}.
 
 \code{"breast_metabolomics"} is the Metabolomics Workbench's study ST000355 (Xie, University of Hawaii Cancer Center):
-211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split.
+211 plasma samples, 76 controls and 135 with breast cancer, on 128 metabolites, with no split. This is the
+analysis AN000580; \code{read_workbench("ST000355")} gives both of the study's analyses.
 }
 \examples{
 \dontshow{if (nzchar(Sys.getenv("TFGATENET_DATA"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

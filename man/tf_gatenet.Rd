@@ -19,7 +19,7 @@ tf_gatenet(
 \item{tf, gate}{\code{FALSE} removes the TF entry or the gates, as in the paper's ablations.}
 
 \item{burden}{Whether the number of altered genes in each channel is an input. By default it is, except in the paper
-preset, whose heads then add up as the default's do. Burden partly reflects the sequencing centre:
+preset, where it would add to every head's logit. Burden partly reflects the sequencing centre:
 \code{\link[=node_importance]{node_importance()}} and \code{\link[=shap_values]{shap_values()}} show its share.}
 
 \item{pathways}{A \code{\link[=hierarchy_prior]{hierarchy_prior()}} or \code{\link[=reactome_prior]{reactome_prior()}}. By default a simulated cohort's own, or else Reactome.}

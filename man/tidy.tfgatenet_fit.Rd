@@ -8,7 +8,12 @@
 \usage{
 \method{summary}{tfgatenet_fit}(object, ...)
 
-\method{tidy}{tfgatenet_fit}(x, what = c("weights", "layers", "history"), seeds = x$seeds, ...)
+\method{tidy}{tfgatenet_fit}(
+  x,
+  what = c("weights", "layers", "history", "left_out"),
+  seeds = x$seeds,
+  ...
+)
 
 \method{glance}{tfgatenet_fit}(x, ...)
 }
@@ -24,6 +29,8 @@ different seeds may flip a unit's sign, so do not average weights over seeds. At
 \item \code{"layers"}: \code{layer}, \code{kind}, \code{units}, \code{edges} and \code{parameters}. The edges of the gene layer are its TF entry.
 \item \code{"history"}: \code{seed}, \code{epoch}, \code{train_loss}, \code{validation_loss}, \code{validation_auprc}, \code{learning_rate} and \code{best}.
 Losses are the weighted mean over the heads, without the gate penalty; the training loss is with dropout.
+\item \code{"left_out"}: each \code{gene} that not all of the training samples' panels cover, and whether the \code{basis} for this
+is \code{"declared"} or \code{"inferred"}. For a baseline, see \code{summary(x)$left_out}.
 }}
 
 \item{seeds}{The seeds whose weights are wanted.}

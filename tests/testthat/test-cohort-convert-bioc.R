@@ -76,7 +76,7 @@ test_that("ragged mutations are counted by sample", {
   names(ranges) <- c("TP53", "TP53", "AR", "AR")
   by_sample <- S4Vectors::split(ranges, c("a", "a", "a", "b"))
   maf <- experiment_maf(ragged_stand_in(by_sample), c("a", "b"))
-  cohort <- read_genomic(as_text_file(maf, "maf", environment())$path)
+  cohort <- genomic_cohort(list(mutations = memory_table(maf, "maf", NULL)), genomic_options())
   expect_identical(feature_matrix(cohort), matrix(c(0, 1, 1, 0), 2, dimnames = list(c("a", "b"), c("AR", "TP53"))))
   expect_identical(experiment_maf(ragged_stand_in(by_sample, 3:4), c("a", "b"))$Hugo_Symbol, c("AR", "AR"))
 })

@@ -40,7 +40,7 @@ test_that("assigning a sample table joins by id and keeps the rest", {
   expect_equal(sample_table(cohort)$age, c(50, NA, 70))
   expect_equal(sample_table(cohort)$outcome, factor(c("case", "control", "control"), c("control", "case")))
   expect_failure_naming(sample_table(cohort) <- data.frame(sample = "z"), "not in the cohort: .z")
-  expect_failure_naming(sample_table(cohort) <- data.frame(sample = "a", split = "holdout"), "holdout")
+  expect_failure_naming(sample_table(cohort) <- data.frame(sample = "a", split = "later"), "later")
 })
 
 test_that("bad matrices are refused by cause", {

@@ -11,6 +11,10 @@ two_panel_cohort <- function(sizes = c(200, 200), panels = NULL, extra_rate = 0.
   cohort
 }
 
+shared_panel_genes <- function(cohort, rows) {
+  is.na(unshared_basis(cohort, rows))
+}
+
 is_altered <- function(cohort, rows = seq_len(nrow(cohort))) {
   unname(Reduce(`+`, lapply(channel_matrices(cohort[rows, ]), colSums, na.rm = TRUE)) > 0)
 }
@@ -22,15 +26,30 @@ test_that("definitions decide where they are at hand", {
   expect_true(all(shared_panel_genes(cohort, 201:400)))
 })
 
-test_that("otherwise the genes that a narrower panel never shows are left out, however rare", {
-  cohort <- two_panel_cohort()
-  expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 40 | !is_altered(cohort))
+test_that("otherwise a gene goes only if its own absence from a panel is beyond chance", {
+  cohort <- two_panel_cohort(extra_rate = 0.08)
+  expect_equal(unshared_basis(cohort, 1:400), rep(c(NA, "inferred"), each = 40))
+  # G1 is on both panels, and its two mutations happen to be on the second.
+  x <- feature_matrix(cohort)
+  x[, 1] <- seq_len(400) > 398
+  cohort$channels$mutation[c("sample", "feature", "value")] <- matrix_channel(x)[c("sample", "feature", "value")]
+  expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 40)
 })
 
 test_that("genes that no definition lists are judged by their events", {
   genes <- paste0("G", 1:80)
-  cohort <- two_panel_cohort(panels = list(new_panel(genes, "A", assumed = genes[30:80]), new_panel(NULL)))
-  expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 40 | !is_altered(cohort))
+  panels <- list(new_panel(genes, "A", assumed = genes[30:80]), new_panel(NULL))
+  expect_equal(shared_panel_genes(two_panel_cohort(panels = panels, extra_rate = 0.08), 1:400), 1:80 <= 40)
+})
+
+test_that("a fit says which genes went, and that this was inferred", {
+  cohort <- as_cohort(two_panel_cohort(extra_rate = 0.1), rep(0:1, 200))
+  cohort$priors$pathways <- withr::with_seed(1, simulated_hierarchy(colnames(cohort), 8, c("Pathway", "Process")))
+  said <- capture_messages(model <- fit(cohort, pnet(), seeds = 1, control = fit_control(epochs = 1)))
+  expect_match(said, "Left out 40 genes inferred", all = FALSE)
+  expect_setequal(tidy(model, "left_out")$gene, paste0("G", 41:80))
+  expect_output(print(model), "Left out: 40 genes inferred")
+  expect_match(paste(unlist(left_out_section(summary(model)$left_out)), collapse = ""), "inferred.*G41.*G80")
 })
 
 test_that("a definition serves the same panel in another study", {
@@ -72,30 +91,68 @@ test_that("in breast_msk_2018 no gene off the smallest panel stays, and the driv
   skip_without_data()
   cohort <- split_cohort(read_cbioportal("breast_msk_2018"))
   train <- which(sample_table(cohort)$split == "train")
-  definition <- text_file(data_path("cbioportal", "odg_msk_2017", "data_gene_panel_impact341.txt"))
-  smallest <- split_field(read_fields(definition)[["gene_list"]])
   kept <- colnames(cohort)[shared_panel_genes(cohort, train) & is_altered(cohort, train)]
-  # The study also reports CDKN2A by isoform.
-  expect_equal(setdiff(sub("^CDKN2Ap.*", "CDKN2A", kept), smallest), character())
+  panels <- public_panels(NULL)
+  markers <- setdiff(c(panels$IMPACT410, panels$IMPACT468), panels$IMPACT341)
+  expect_equal(intersect(approved_symbols(kept, hgnc_aliases()), markers), character())
   expect_equal(setdiff(c("TP53", "PIK3CA", "ESR1", "ERBB2", "CDH1", "GATA3", "CCND1", "NF1"), kept), character())
 })
 
-test_that("genome-wide copy number does not pass for the coverage of a panel's mutations", {
+test_that("a patient's inputs are the same alone and in company", {
+  withr::local_seed(1)
+  ids <- paste0("S", 1:80)
+  for (genes in list(paste0("G", 1:300), paste0("G", 1:3000))) {
+    # The last patient has no mutation.
+    maf <- data.frame(gene = sample(genes, 6000, TRUE), id = sample(ids[-80], 6000, TRUE))
+    calls <- matrix(sample(c(0, 0, 0, 2, -2, NA), 30 * 80, TRUE), 30, dimnames = list(genes[1:30], ids))
+    measured <- cbind(mutation = TRUE, amplification = seq_along(genes) <= 30)
+    inputs <- gene_inputs(genes, measured, no_aliases(), 1)
+    sheet <- data.frame(sample = ids, sample_type = "Primary", panel = c("A", "B", NA, "WES"))
+    encoded <- function(rows, with_calls) {
+      own <- maf[maf$id %in% ids[rows], ]
+      folder <- local_files(maf = c(toy_maf_header, sprintf("%s | Missense_Mutation | %s", own$gene, own$id)))
+      utils::write.csv(data.frame(gene = rownames(calls), calls[, rows, drop = FALSE]), file.path(folder, "calls"),
+        row.names = FALSE
+      )
+      cohort <- read_genomic(
+        file.path(folder, "maf"), if (with_calls) file.path(folder, "calls"), sheet[rows, ],
+        panels = list(A = genes[1:20], B = genes[1:200])
+      )
+      x <- encode_genes(inputs, cohort)
+      list(x$coverage[1], x$burden[1, ], sort((x$feature + 1e4 * x$channel)[x$sample == 1]))
+    }
+    for (k in c(1, 3, 4, 79, 80)) {
+      for (with_calls in c(FALSE, TRUE)) {
+        expect_equal(encoded(k, with_calls), encoded(union(k, 1:80), with_calls))
+      }
+    }
+    expect_equal(encoded(3, FALSE)[[1]], length(genes) / sum(measured))
+  }
+})
+
+test_that("a patient with no mutation is predicted alone", {
+  cohort <- example_cohort()
+  x <- feature_matrix(cohort, "mutation")
+  model <- quick_fit(with_matrices(cohort, list(mutation = x)), seeds = 1, epochs = 1)
+  alone <- read_genomic(
+    file.path(local_files(maf = toy_maf_header), "maf"),
+    samples = data.frame(sample = "new", sample_type = "Primary")
+  )
+  expect_equal(predict(model, alone)[[3]], predict(model, list(mutation = 0 * x[1, , drop = FALSE]))[[3]])
+})
+
+test_that("a panel, or genes under other names, do not pass for an exome", {
   genes <- paste0("G", 1:2500)
-  ids <- paste0("S", 1:50)
   folder <- local_files(
-    maf = c(toy_maf_header, paste(genes[1:25], "Missense_Mutation", ids, sep = " | ")),
-    few = c(toy_maf_header, paste(genes[1:25], "Missense_Mutation", ids[1:25], sep = " | ")),
-    calls = c(paste(c("Hugo_Symbol", ids), collapse = " | "), paste0(genes, strrep(" | 0", 50)))
+    maf = c(toy_maf_header, "G1 | Missense_Mutation | S1"),
+    ensembl = c(toy_maf_header, "ENSG00000141510 | Missense_Mutation | S1")
   )
   inputs <- gene_inputs(genes, cbind(mutation = rep(TRUE, 2500)), no_aliases(), 1)
-  coverage <- function(maf, ...) {
-    unique(encode_genes(inputs, read_genomic(file.path(folder, maf), file.path(folder, "calls"), ...))$coverage)
-  }
-  expect_equal(coverage("maf"), 0.01)
-  expect_equal(coverage("maf", exome = TRUE), 1)
-  expect_equal(coverage("few", exome = FALSE), 0.01)
-  expect_message(coverage("few"), "exome = FALSE")
+  coverage <- function(maf, ...) encode_genes(inputs, read_genomic(file.path(folder, maf), ...))$coverage
+  expect_equal(coverage("maf"), 1)
+  expect_equal(coverage("maf", exome = FALSE), 1 / 2500)
+  expect_equal(coverage("maf", panels = list(small = genes[1:25])), 0.01)
+  expect_equal(coverage("ensembl"), 0)
 })
 
 test_that("a gene under two symbols is one input, in training and in new data", {

@@ -12,6 +12,7 @@ test_that("every way to write below detection is a low measurement, in every rea
   for (token in c("<LOD", "< LOD", "<lloq", "< LOQ", "ND", "n.d.", "NF", "<0.5", "< 1e-3", "<0,5", "BLQ")) {
     table <- undetected_table(token)
     expect_equal(stored_abundance(as_cohort(table)), undetected_values)
+    expect_equal(stored_abundance(as_cohort(transform(table, dopa = factor(dopa)))), undetected_values)
     utils::write.csv(table, path, row.names = FALSE)
     expect_equal(stored_abundance(read_cohort(path)), undetected_values)
   }

@@ -28,7 +28,8 @@ test_that("the provenance has every file and everything dropped", {
     "sample S3 NA NA no copy number", "sample S9 NA NA not in the sample table",
     "feature ATM NA NA no mutation that counts", "feature AR NA NA no mutation that counts",
     "record S2 ATM 3 variant class Silent", "record S3 AR 4 its sample is not in the cohort",
-    "record S9 AR 5 its sample is not in the cohort", "record NA MYC 3 repeats a gene"
+    "record S9 AR 5 its sample is not in the cohort", "record NA MYC 3 repeats a gene",
+    paste("sample", c("S1", "S2"), "NA NA one patient by the column \"PATIENT_ID\"")
   ))
   expect_output(print(cohort), "4 files.*1 sample: no copy number")
   expect_equal(utils::tail(provenance(cohort["S1", "MYC"]), 2)$id, c("S2", "TP53"))

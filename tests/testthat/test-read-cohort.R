@@ -125,12 +125,6 @@ test_that("what is ambiguous or undecodable is an error that names the cause", {
   expect_identical(sample_table(read_cohort(latin, encoding = "latin1"))$note, "caf\u00e9")
 })
 
-test_that("an unknown split puts its samples in no part", {
-  expect_warning(cohort <- read_cohort(local_lines("sample,split,a", "s,train,1", "t,external,2")), "external")
-  expect_identical(sample_table(cohort)$split, c("train", NA))
-  expect_identical(sample_table(cohort)$split.1, c("train", "external"))
-})
-
 test_that("a data frame takes an outcome by column or as a vector", {
   table <- data.frame(sample = c("a", "b", "c"), y = c(1.5, 2, 7), site = factor(1:3), urate = c(1, NaN, 3))
   expect_identical(sample_table(as_cohort(table, "y"))$outcome, table$y)

@@ -8,7 +8,7 @@ test_that("random cohorts come back from every layout", {
       Map(writeLines, layouts[[layout]], paths, sep = c("\n", "\r\n")[seed %% 2 + 1], useBytes = TRUE)
       cohort <- read_workbench(if (seed > 4) folder else paths)
       expect_plasma(cohort, study, patients = layout %in% c("text", "results", "json"))
-      expect_setequal(provenance(cohort)$checksum, unname(tools::md5sum(paths)))
+      expect_setequal(setdiff(provenance(cohort)$checksum, NA), unname(tools::md5sum(paths)))
     }
   }
 })
@@ -101,6 +101,18 @@ test_that("an id is downloaded once, and a failure is not stored", {
   unlink(list.files(root, full.names = TRUE), recursive = TRUE)
   expect_identical(feature_matrix(expect_silent(read_workbench("st999001"))), expected)
   expect_identical(colnames(read("AN999001")), "a")
+})
+
+test_that("the analysis that study_cohort() stores does not pass for its whole study", {
+  folder <- local_empty_data_folder()
+  root <- withr::local_tempdir()
+  serve <- function(address, ...) writeLines(c(...), mirror_path(root, paste0(workbench_host, "/rest/study/", address)))
+  serve("study_id/ST000355/analysis", as_json(list(list(analysis_id = "AN000580"), list(analysis_id = "AN000581"))))
+  serve("analysis_id/AN000580/mwtab/txt", mwtab_lines(two_samples, c("Samples\tS1\tS2", "a\t1\t2")))
+  serve("analysis_id/AN000581/mwtab/txt", mwtab_lines(two_samples, c("Samples\tS1\tS2", "b\t3\t4")))
+  local_mirror(root)
+  write_files(folder, stats::setNames(list("{}"), breast_metabolomics_file))
+  expect_identical(colnames(suppressMessages(read_workbench("ST000355"))), c("a", "b"))
 })
 
 test_that("public exports have their published sizes", {
