@@ -49,6 +49,10 @@ summarise_channel <- function(channel, group, groups, features) {
     .Call(`_tfgatenet_summarise_channel`, channel, group, groups, features)
 }
 
+nearest_columns <- function(points, sketch, wanted) {
+    .Call(`_tfgatenet_nearest_columns`, points, sketch, wanted)
+}
+
 scan_lines <- function(file, n) {
     .Call(`_tfgatenet_scan_lines`, file, n)
 }

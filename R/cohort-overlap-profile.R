@@ -36,33 +36,47 @@ with_copy_number <- function(profiles, cohorts) {
 # The pairs of samples that are far likelier to come from one patient than from two. In a stranger each alteration is
 # drawn from those of the whole population; in the same patient a share of them is drawn from the other sample's.
 # A stranger reaches a likelihood ratio of t with a chance of about 1 / t at most, which sets the threshold.
-similar_pairs <- function(profiles, cohorts, false_pairs = 0.05) {
+# A pair must also have the `least_share` of each one's alterations in common.
+similar_pairs <- function(profiles, cohorts, false_pairs = 0.05, least_share = 0) {
   profiles <- with_copy_number(profiles, cohorts)
   sizes <- lengths(profiles[[1]])
   counts <- tabulate(as.integer(unlist(profiles)))
   rarity <- log(sum(counts) / counts)
-  carriers <- group_by_code(rep(seq_along(sizes), sizes), as.integer(unlist(profiles[[1]])), length(counts))
   threshold <- log(prod(lengths(profiles)) / false_pairs)
-  partners <- lapply(profiles[[2]], function(own) {
-    # Even an exact copy of a short profile of common alterations stays below the threshold.
-    best <- cumsum(sort(rarity[own], decreasing = TRUE) - log(length(own)))
-    if (!any(best > threshold)) {
+  # Even an exact copy of a short profile of common alterations stays below the threshold.
+  needed <- lapply(profiles, fewest_to_share, rarity, threshold)
+  telling <- which(!is.na(needed[[1]]))
+  carriers <- group_by_code(
+    rep(seq_along(telling), sizes[telling]), as.integer(unlist(profiles[[1]][telling])), length(counts)
+  )
+  open <- which(!is.na(needed[[2]]))
+  partners <- Map(function(own, least) {
+    hits <- as.integer(unlist(carriers[own]))
+    shared <- tabulate(hits, length(telling))
+    near <- (shared >= pmax(3, least, least_share * pmax(length(own), sizes[telling])))[hits]
+    if (!any(near)) {
       return(integer())
     }
-    hits <- unlist(carriers[own])
-    shared <- tabulate(hits, length(sizes))
-    near <- shared[hits] >= max(3, which(best > threshold)[1])
     evidence <- rowsum(rep(rarity[own], lengths(carriers[own]))[near], hits[near])
-    others <- as.integer(rownames(evidence))
-    shared <- shared[others]
+    shared <- shared[as.integer(rownames(evidence))]
+    others <- telling[as.integer(rownames(evidence))]
     # Taking the direction with the lower ratio keeps a hypermutated tumour from matching everyone.
     ratio <- pmin(
       log_likelihood_ratio(evidence, shared, sizes[others], length(own)),
       log_likelihood_ratio(evidence, shared, length(own), sizes[others])
     )
     others[ratio > threshold]
-  })
-  cbind(as.integer(unlist(partners)), rep(seq_along(partners), lengths(partners)))
+  }, profiles[[2]][open], needed[[2]][open])
+  cbind(as.integer(unlist(partners)), rep(open, lengths(partners)))
+}
+
+# For each profile, how many of its alterations another must share to reach the threshold, or NA if all would not do.
+fewest_to_share <- function(profiles, rarity, threshold) {
+  owner <- rep(seq_along(profiles), lengths(profiles))
+  gain <- rarity[as.integer(unlist(profiles))] - log(lengths(profiles))[owner]
+  running <- cumsum(gain[order(owner, -gain)])
+  enough <- which(running - c(0, running)[match(owner, owner)] > threshold)
+  sequence(lengths(profiles))[enough][match(seq_along(profiles), owner[enough])]
 }
 
 # For a sample of `drawn` alterations, of which `shared` are among another's `given`; `evidence` sums their rarity.

@@ -8,11 +8,11 @@
 #' * `"barcode"`: TCGA barcodes that agree on their first 12 characters.
 #' * `"profile"`: more shared alterations than chance explains, given how common each is and how many pairs were
 #'   compared. This finds exomes, and later biopsies of a patient. A panel sample with a few mutations in commonly
-#'   mutated genes cannot be told from a stranger's, and is not listed. Copy number alone is not enough.
+#'   mutated genes cannot be told from a stranger's, and is not listed. Copy number alone is not enough. For
+#'   abundances and other dense measurements, it is a technical replicate, as [split_cohort()] knows one.
 #' * `"linked"`: other samples of the two patients match.
 #'
-#' Metabolomic cohorts are matched by id only. Unrelated studies may both use ids such as `S1`: a low `similarity` shows
-#' that.
+#' Unrelated studies may both use ids such as `S1`: a low `similarity` shows that.
 #'
 #' @param a,b Cohorts of one kind.
 #' @return A tibble of `sample_a`, `sample_b`, `patient_a`, `patient_b`, `matched_by` and `similarity`, which is the
@@ -36,7 +36,7 @@ find_overlap <- function(a, b) {
       equal_pairs(x$patient, y$patient), equal_pairs(x$sample, y$patient), equal_pairs(x$patient, y$sample)
     ),
     barcode = equal_pairs(tcga_patients(x), tcga_patients(y)),
-    profile = if (!is.null(profiles)) similar_pairs(profiles, list(a, b))
+    profile = rbind(if (!is.null(profiles)) similar_pairs(profiles, list(a, b)), repeated_across(a, b))
   )
   found$linked <- linked_pairs(do.call(rbind, found), x$patient, y$patient)
   pairs <- do.call(rbind, found)

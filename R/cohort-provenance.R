@@ -1,7 +1,8 @@
 #' Account for what was read
 #'
 #' Lists the files behind a cohort, and everything that was dropped or changed on the way from them: by a reader, by
-#' [bind_cohorts()] or by subsetting. Printing a cohort gives the totals.
+#' [bind_cohorts()] or by subsetting. Printing a cohort gives the totals. It also lists the samples that every split
+#' will treat as one patient, for their barcode or profile (see [split_cohort()]), with that patient in `feature`.
 #'
 #' @param cohort A cohort.
 #' @return A tibble with a row for each file that was read, and for each item that was dropped or changed:
@@ -16,7 +17,7 @@
 #' @export
 provenance <- function(cohort) {
   check_cohort(cohort)
-  cohort$provenance
+  with_people_joined(cohort)$provenance
 }
 
 # One row for each `id`; the other arguments are recycled.

@@ -7,6 +7,18 @@
 #' `study_cohort("gastric")` does: a model could score on it by recognising the study. To deal it out too, first set the
 #' `split` column to `NA`.
 #'
+#' @section Samples of one person:
+#' Every split and fold keeps together the samples that share a `patient`, and also those that are joined by:
+#' * A TCGA barcode: the first 12 characters agree.
+#' * Mutations: over half of each sample's alterations are shared, which must be far more than chance explains. Panel
+#'   samples with a few common mutations are never joined.
+#' * Measurements such as abundances, with at least 10 features and 10 samples: technical replicates are far nearer to
+#'   each other than to any other sample. A lone pair needs a correlation of 0.9 after standardising, and 0.5 is enough
+#'   where at least 15% of the samples have such a partner. A group has at most 12 samples, and a tenth of the cohort.
+#'
+#' [provenance()] lists who was joined. Visits on different days are seldom alike enough to be found, so give their
+#' `patient`.
+#'
 #' @param cohort A cohort with an outcome.
 #' @param prop The shares of training, validation and test samples, which sum to 1. The test share may be 0.
 #' @param seed A whole number. R's own random state is left alone.
@@ -18,6 +30,7 @@ split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 
   check_cohort(cohort)
   check_seed(seed)
   prop <- as_shares(prop)
+  cohort <- with_people_joined(cohort)
   samples <- cohort$samples
   labelled <- !is.na(samples$outcome)
   if (!any(labelled)) {
@@ -30,9 +43,9 @@ split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 
 }
 
 # The samples of the studies that a split leaves out whole, if they are all of one class. It says which they are.
-is_set_aside <- function(samples) {
+is_set_aside <- function(samples, usable = !is.na(samples$outcome)) {
   placed <- !is.na(samples$split)
-  outside <- any(placed) & !is.na(samples$outcome) & !samples$study %in% c(NA, samples$study[placed])
+  outside <- any(placed) & usable & !samples$study %in% c(NA, samples$study[placed])
   classes <- function(rows) if (is.factor(samples$outcome)) nlevels(droplevels(samples$outcome[rows])) else 0
   # A study that brings a class of its own cannot be spared.
   aside <- outside & classes(outside) == 1 & classes(placed) == classes(placed | outside)

@@ -50,9 +50,11 @@ fold_plan <- function(labelled, folds, repeats, external, seed, call) {
   tested <- identical(external, "test") & usable & samples$split %in% "test"
   if (identical(external, "test")) {
     check_test_part(samples$split[tested], call)
-    usable <- usable & samples$split %in% c("train", "validation")
+    split <- complete_split(labelled, call)$samples$split
+    tested <- split %in% "test"
+    usable <- split %in% c("train", "validation")
   } else if (!identical(folds, "study")) {
-    usable <- usable & !is_set_aside(samples)
+    usable <- usable & !is_set_aside(samples, usable)
   }
   seeds <- with_own_seed(seed, sample.int(.Machine$integer.max, repeats))
   splits <- unlist(lapply(seq_len(repeats), function(round) {

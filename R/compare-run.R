@@ -6,7 +6,9 @@ run_plan <- function(plan, models, run, call, vary = list, variation = NULL) {
   cohort <- plan$cohort
   models <- lapply(models, with_priors, cohort)
   plan$cohort <- with_annotation(cohort, models)
+  covariates <- unique(unlist(lapply(models, `[[`, "covariates")))
   checkpoint <- open_checkpoint(run$checkpoint, list(
+    covariates = as.list(cohort$samples)[covariates],
     data = lapply(list(plan$cohort, plan$external), function(x) {
       list(as.list(x$samples[sample_columns]), as.list(x$features), x$channels, x$priors, x$curated)
     }),
@@ -41,7 +43,7 @@ job_scorer <- function(plan, threads, call) {
       scored <- plan$external %||% fit$cohort[split_rows(fit$cohort, "test"), ]
       # Within one cohort a model also trains on the samples of small panels, so it is judged on them too.
       least <- if (is.null(plan$external)) 0 else 0.5
-      memo$query <- suppressMessages(new_query(fit, scored, least, call))
+      memo$query <- suppressMessages(new_query(fit, scored, least, call, check_burden = !is.null(plan$external)))
       memo$samples <- scored$samples[sample_columns]
     }
     c(

@@ -7,9 +7,9 @@ burden_profile <- function(burden, outcome) {
 }
 
 # A cohort of any mix of the classes has a mean burden between theirs. One far outside was sequenced or called in
-# another way, and a model that uses burden would take that for biology.
+# another way, and a model would take that for biology.
 check_burden_shift <- function(fit, burden, call) {
-  used <- intersect(colnames(fit[["burden_profile"]]), vapply(fit$inputs$terms, `[[`, "", "name"))
+  used <- colnames(fit$burden_profile)
   excess <- vapply(used, function(name) burden_excess(burden[, name], fit$burden_profile[, name]), 0)
   if (any(excess > 0, na.rm = TRUE)) {
     name <- used[which.max(excess)]
@@ -29,4 +29,15 @@ burden_excess <- function(values, profile) {
   outside <- max(profile[1] - mean(values), mean(values) - profile[2]) / profile[3]
   # One hypermutated tumour is no shift, and a few samples cannot show one.
   if (length(values) < 10) NA_real_ else outside - 0.25 - 3 / sqrt(length(values))
+}
+
+# The fit's own samples may be chosen at will. New samples can reuse their ids, but then have another `burden`.
+is_own_sample <- function(fit, cohort, burden) {
+  rows <- match(rownames(cohort), rownames(fit$cohort))
+  own <- !is.na(rows)
+  if (any(own) && !identical(cohort, fit$cohort)) {
+    differs <- burden[own, , drop = FALSE] != encode_genes(fit$inputs, fit$cohort[rows[own], ])$burden
+    own[own] <- rowSums(differs, na.rm = TRUE) == 0
+  }
+  own
 }

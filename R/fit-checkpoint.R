@@ -1,15 +1,18 @@
 # A checkpoint is a folder with a file for each finished replicate, and a fingerprint of each part of the `run`.
-# Returns its full path, which workers on other nodes can follow.
+# Returns its full `path`, which workers on other nodes can follow, and the `key` of the whole run.
 open_checkpoint <- function(folder, run, call) {
   if (is.null(folder)) {
     return(NULL)
   }
   check_string(folder, "checkpoint", call)
   run$`package version` <- getNamespaceVersion("tfgatenet")
-  fingerprint <- vapply(run, digest::digest, "", algo = "xxhash64", serializeVersion = 2)
+  fingerprint <- vapply(run, checkpoint_digest, "")
   manifest <- file.path(folder, "tfgatenet-checkpoint.rds")
   if (file.exists(manifest)) {
-    saved <- read_replicate(manifest)
+    saved <- read_whole(manifest)
+    if (!is.character(saved)) {
+      cli::cli_abort("The checkpoint {.file {folder}} has a damaged record of its run. Give another.", call = call)
+    }
     changed <- names(fingerprint)[!paste(names(fingerprint), fingerprint) %in% paste(names(saved), saved)]
     if (length(changed) > 0) {
       cli::cli_abort(c(
@@ -27,30 +30,43 @@ open_checkpoint <- function(folder, run, call) {
     }
     save_whole(fingerprint, manifest)
   }
-  normalizePath(folder)
+  list(path = normalizePath(folder), key = checkpoint_digest(fingerprint))
 }
 
-checkpoint_file <- function(checkpoint, job, seed) {
-  if (!is.null(checkpoint)) file.path(checkpoint, sprintf("replicate-%d-%d.rds", job, seed))
+checkpoint_digest <- function(x) {
+  digest::digest(x, algo = "xxhash64", serializeVersion = 2)
 }
 
-# NULL for a file that is absent or damaged, so that its replicate is trained again.
-read_replicate <- function(file) {
-  if (!is.null(file) && file.exists(file)) {
-    tryCatch(readRDS(file), error = function(e) NULL, warning = function(w) NULL)
+# Where a replicate is saved, with a `key` that no other replicate or run has.
+checkpoint_slot <- function(checkpoint, job, seed) {
+  if (!is.null(checkpoint)) {
+    name <- sprintf("replicate-%d-%d.rds", job, seed)
+    list(file = file.path(checkpoint$path, name), key = paste(checkpoint$key, name))
+  }
+}
+
+# NULL for a file that is absent, damaged or another replicate's, so that its own is trained again.
+read_replicate <- function(slot) {
+  saved <- if (!is.null(slot)) read_whole(slot$file)
+  if (is.list(saved) && identical(saved$digest, checkpoint_digest(list(slot$key, saved$bytes)))) {
+    unserialize(saved$bytes)
   }
 }
 
 # A failure is not saved, since its cause may pass.
-save_replicate <- function(result, file) {
-  if (!is.null(file) && is.null(result[["error"]])) {
-    save_whole(result, file)
+save_replicate <- function(result, slot) {
+  if (!is.null(slot) && is.null(result[["error"]])) {
+    bytes <- serialize(result, NULL)
+    save_whole(list(bytes = bytes, digest = checkpoint_digest(list(slot$key, bytes))), slot$file)
   }
 }
 
-# A process that is killed leaves the whole file or none.
+read_whole <- function(file) {
+  if (file.exists(file)) {
+    tryCatch(readRDS(file), error = function(e) NULL, warning = function(w) NULL)
+  }
+}
+
 save_whole <- function(object, file) {
-  partial <- tempfile("partial-", dirname(file))
-  saveRDS(object, partial, compress = FALSE)
-  file.rename(partial, file)
+  write_whole(serialize(object, NULL), file)
 }

@@ -13,6 +13,9 @@ fit_from_replicates <- function(job, design, seeds, trained) {
     levels = levels(cohort$samples$outcome),
     outcome = outcome_scale(cohort$samples$outcome[design$rows]),
     inputs = design$inputs,
+    burden_profile = if (!is.null(design$encoded$burden) && !identical(design$settings[["kind"]], "clinical")) {
+      burden_profile(design$encoded$burden, cohort$samples$outcome[design$rows])
+    },
     seeds = seeds,
     cohort = cohort
   )
@@ -24,9 +27,6 @@ fit_from_replicates <- function(job, design, seeds, trained) {
   epochs <- lengths(lapply(histories, `[[`, 1))
   parts <- list(
     graph = design$graph,
-    burden_profile = if (!is.null(design$encoded$burden)) {
-      burden_profile(design$encoded$burden, cohort$samples$outcome[design$rows])
-    },
     # For each seed, the tensors by name, as little-endian 32-bit floats.
     weights = lapply(trained, `[[`, "weights"),
     best_epoch = vapply(trained, `[[`, 0L, "best_epoch"),

@@ -109,19 +109,29 @@ covariate_values <- function(term, cohort, call) {
   if (is.null(term$levels)) values else term$levels[match(label_key(values), term$levels)]
 }
 
-# For samples that the fit has not seen, a covariate with no usable value at all is absent, and gaps are reported.
-check_covariates_present <- function(fit, encoded, cohort, call) {
+# Reports the gaps in the covariates, and returns the samples with a value that must be in another unit.
+check_covariates <- function(fit, encoded, cohort, call) {
+  refused <- logical(nrow(cohort))
   for (k in which(vapply(fit$inputs$terms, `[[`, "", "kind") == "covariate")) {
     term <- fit$inputs$terms[[k]]
-    unknown <- is.na(encoded$term_values[[k]])
-    if (all(unknown) && !is_own_cohort(fit, cohort)) {
-      cli::cli_abort(c(
-        "The model needs the covariate {.val {term$name}}, and no new sample has a value that it knows.",
-        i = if (!is.null(term$levels)) "It knows {.val {term$levels}}."
-      ), call = call)
+    values <- encoded$term_values[[k]]
+    given <- clean_covariate(as.vector(cohort$samples[[match_columns(term$name, names(cohort$samples))]]), TRUE)
+    unseen <- unique(given[is.na(values) & !is.na(given)])
+    if (anyNA(values)) {
+      is_systematic <- length(unseen) > 0 && mean(is.na(values)) > 0.5 && nrow(cohort) > 1
+      (if (is_systematic) cli::cli_warn else cli::cli_inform)(c(
+        i = "{.val {term$name}} is unknown in {sum(is.na(values))} sample{?s}, and enters as its mean.",
+        "!" = if (length(unseen) > 0) "Training had {.val {term$levels}}, and never {.val {first_few(unseen)}}."
+      ))
     }
-    if (any(unknown)) {
-      cli::cli_inform(c(i = "{.val {term$name}} is unknown in {sum(unknown)} sample{?s}, and enters as its mean."))
+    if (!is.null(term$plausible)) {
+      far <- (values < term$plausible[1] | values > term$plausible[2]) %in% TRUE
+      refuse(far, cohort, call, "{?has/have} an implausible value of a covariate", sprintf(
+        "%s ran from %g to %g in training, and is %g here. Is it in another unit?",
+        term$name, term$range[1], term$range[2], values[far][1]
+      ))
+      refused <- refused | far
     }
   }
+  refused
 }

@@ -2,8 +2,8 @@
 train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
   tasks <- unlist(lapply(wave, function(staged) {
     lapply(staged$replicates, function(replicate) {
-      file <- checkpoint_file(checkpoint, staged$number, replicate$seed)
-      c(replicate, list(problem = as.character(staged$problem), file = file))
+      slot <- checkpoint_slot(checkpoint, staged$number, replicate$seed)
+      c(replicate, list(problem = as.character(staged$problem), slot = slot))
     })
   }), recursive = FALSE)
   counts <- lengths(lapply(wave, `[[`, "replicates"))
@@ -14,7 +14,7 @@ train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
   names(problems) <- vapply(ready, function(staged) as.character(staged$problem), "")
   problems <- problems[!duplicated(names(problems))]
 
-  results <- lapply(tasks, function(task) read_replicate(task$file))
+  results <- lapply(tasks, function(task) read_replicate(task$slot))
   open <- which(lengths(results) == 0)
   # LibTorch does not work in a fork of a process that has used a GPU.
   forks_libtorch <- methods::is(parallel, "MulticoreParam") && control$engine %in% c("torch", "cuda")
@@ -26,7 +26,7 @@ train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
   unname(split(results, factor(rep(seq_along(wave), counts), seq_along(wave))))
 }
 
-# A task is a replicate with the name of its `problem`, and perhaps the `file` in which to save its result.
+# A task is a replicate with the name of its `problem`, and perhaps the `slot` in which to save its result.
 train_tasks <- function(tasks, problems, control, on_progress = function(share) NULL) {
   named <- vapply(tasks, `[[`, "", "problem")
   baseline <- vapply(problems[named], is_baseline, TRUE)
@@ -35,7 +35,7 @@ train_tasks <- function(tasks, problems, control, on_progress = function(share) 
     x <- baseline_matrix(problems[[name]]$encoded, problems[[name]]$columns)
     for (i in which(named == name)) {
       results[[i]] <- train_baseline(x, problems[[name]]$columns, tasks[[i]], control)
-      save_replicate(results[[i]], tasks[[i]]$file)
+      save_replicate(results[[i]], tasks[[i]]$slot)
       on_progress(mean(lengths(results) > 0))
     }
   }
@@ -44,7 +44,7 @@ train_tasks <- function(tasks, problems, control, on_progress = function(share) 
     replicates <- lapply(tasks[!baseline], function(task) c(task, list(network = networks[[task$problem]])))
     results[!baseline] <- train_replicates(
       replicates, control,
-      on_result = function(i, result) save_replicate(result, replicates[[i]]$file),
+      on_result = function(i, result) save_replicate(result, replicates[[i]]$slot),
       on_progress = function(share) on_progress(mean(baseline) + share * mean(!baseline))
     )
   }

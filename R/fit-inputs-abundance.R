@@ -1,11 +1,10 @@
 # How a metabolomic cohort becomes a network's inputs, learned from the rows `train`. ?dual_binn gives the rules.
 # `choose(features)` gives the positions of those that the model takes.
 abundance_inputs <- function(cohort, train, log, call, choose = seq_along) {
-  x <- feature_matrix(cohort[train, order(colnames(cohort), method = "radix")])
-  features <- colnames(x)
-  dimnames(x) <- NULL
-  log <- log %||% looks_raw(x)
-  floor <- if (log) by_column(x, function(values) min(values[which(values > 0)], Inf) / 2) else numeric(ncol(x))
+  features <- sort(colnames(cohort), method = "radix")
+  x <- aligned_abundance(cohort[train, ], features)
+  log <- log %||% looks_raw(replace(x, is.infinite(x), NA))
+  floor <- by_column(x, detection_floor, log)
   values <- on_working_scale(x, floor, log)
   centre <- colMeans(values, na.rm = TRUE)
   spread <- by_column(values, stats::sd, na.rm = TRUE)
@@ -25,9 +24,24 @@ abundance_inputs <- function(cohort, train, log, call, choose = seq_along) {
     floor = floor[kept], centre = centre[kept], spread = spread[kept]
   )
   x <- x[, kept, drop = FALSE]
-  # How far a sample may lie from the training samples.
-  inputs$farthest <- max(3, 1.5 * typical_distance(x, standardise(x, inputs), log), na.rm = TRUE)
+  z <- standardise(x, inputs)
+  inputs$limits <- plausible_limits(z)
+  # How far a sample may lie from the training samples, and how much of its signal it may have lost.
+  inputs$farthest <- max(3, 1.5 * typical_distance(x, z, log), na.rm = TRUE)
+  inputs$detected <- colMeans(x != 0 & x != -Inf, na.rm = TRUE)
+  usual <- stats::quantile(lost_signal(x, FALSE, inputs), 0.95, na.rm = TRUE, names = FALSE)
+  inputs$most_lost <- usual + (1 - usual) / 3
   inputs
+}
+
+# Where a value below detection stands: at half of the lowest one, or on a scale that may be negative, just under it.
+detection_floor <- function(values, log) {
+  values <- values[which(values > if (log) 0 else -Inf)]
+  if (log) {
+    return(min(values, Inf) / 2)
+  }
+  spread <- stats::sd(values)
+  min(values, Inf) - if (isTRUE(spread > 0)) spread / 2 else 1
 }
 
 # Are these concentrations, proportions or peak areas, and not yet logged or scaled?
@@ -56,14 +70,15 @@ looks_raw <- function(x) {
   isTRUE(varies && abs(typical(skewness, log(x))) < abs(typical(skewness, replace(x, x == 0, NA))))
 }
 
-# Under a logarithm, a value of 0 or less is below detection and stands at its feature's `floor`.
+# Under a logarithm, a value of 0 or less is below detection too.
+is_undetected <- function(x, log) {
+  x <= if (log) 0 else -Inf
+}
+
 on_working_scale <- function(x, floor, log) {
-  if (!log) {
-    return(x)
-  }
-  undetected <- which(x <= 0)
+  undetected <- which(is_undetected(x, log))
   x[undetected] <- floor[(undetected - 1) %/% nrow(x) + 1]
-  log(x)
+  if (log) log(x) else x
 }
 
 standardise <- function(x, inputs) {
@@ -71,9 +86,10 @@ standardise <- function(x, inputs) {
     rep(inputs$spread, each = nrow(x))
 }
 
-# Samples by `features`, with NA for what the cohort lacks. A sample of nothing but zeros was not measured.
+# Samples by `features`, with NA for what the cohort lacks and -Inf below detection.
+# A sample of nothing but zeros was not measured.
 aligned_abundance <- function(cohort, features) {
-  x <- feature_matrix(cohort)[, match(features, colnames(cohort)), drop = FALSE]
+  x <- dense_channel(cohort$channels$abundance, colnames(cohort))[, match(features, colnames(cohort)), drop = FALSE]
   x[is_blank_sample(cohort), ] <- NA
   x
 }
@@ -81,11 +97,15 @@ aligned_abundance <- function(cohort, features) {
 # For each sample, the median number of training SDs between its values and the training means.
 typical_distance <- function(x, z, log) {
   distance <- abs(z)
-  if (log) {
-    undetected <- which(x <= 0)
-    distance[undetected] <- ifelse(x[undetected] == 0, NA, Inf)
-  }
+  undetected <- which(is_undetected(x, log))
+  distance[undetected] <- ifelse(x[undetected] %in% c(0, -Inf), NA, Inf)
   row_medians(distance)
+}
+
+# For each sample, the share of the signal that training would expect which is 0, undetected or `implausible`.
+lost_signal <- function(x, implausible, inputs) {
+  expected <- (!is.na(x)) %*% inputs$detected
+  as.vector((!is.na(x) & (x == 0 | x == -Inf | implausible)) %*% inputs$detected / expected)
 }
 
 encode_abundance <- function(inputs, cohort) {
@@ -94,10 +114,12 @@ encode_abundance <- function(inputs, cohort) {
   distance <- typical_distance(x, z, inputs$log)
   # Proportions given to a model of z-scores all sit at the mean, as no real sample does.
   collapsed <- !inputs$log && ncol(x) >= 20
-  cells <- nonzero_cells(replace(z, is.na(z), 0), seq_len(nrow(z)), seq_len(ncol(z)))
+  off_scale <- !is.na(distance) & (distance > inputs$farthest | (collapsed & distance < 0.1))
+  held <- within_limits(z, inputs$limits, is_undetected(x, inputs$log))
+  cells <- nonzero_cells(held$z, seq_len(nrow(z)), seq_len(ncol(z)))
   list(
     samples = nrow(x), sample = cells$i, feature = cells$j, channel = rep(1L, length(cells$x)), value = cells$x,
-    coverage = unname(rowMeans(!is.na(x))),
-    off_scale = unname(!is.na(distance) & (distance > inputs$farthest | (collapsed & distance < 0.1)))
+    coverage = rowMeans(!is.na(x)), off_scale = off_scale, implausible = which(held$implausible, arr.ind = TRUE),
+    failed = if (!is.null(inputs$detected)) (lost_signal(x, held$implausible, inputs) > inputs$most_lost) %in% TRUE
   )
 }

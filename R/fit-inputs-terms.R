@@ -11,6 +11,9 @@ numeric_term <- function(name, kind, values, knots = 0) {
   z <- (values - term$centre) / term$spread
   term$knots <- setdiff(stats::quantile(z, seq_len(knots) / (knots + 1), names = FALSE), range(z))
   term$bend_centres <- colMeans(abs(outer(z, term$knots, "-")))
+  # On a scale that is logarithmic for large values, so that the long tail of a tumour marker stays plausible.
+  compressed <- asinh(values / term$spread)
+  term$plausible <- term$spread * sinh(range(compressed) + c(-4, 4) * stats::sd(compressed))
   term
 }
 

@@ -4,14 +4,24 @@
 #' Features are matched to the model's by name, in any order. An input that the new data did not measure enters as
 #' unaltered. A sample's coverage is the share of the model's inputs (a feature in a channel) that it did measure; a
 #' gene that was sequenced and is unaltered counts. Coverage below 100% is reported. A sample below `min_coverage` is
-#' predicted as `NA`, with a warning, and if that is most of the samples the call fails. The same goes for abundances
-#' on another scale than the training data, such as peak areas for a model of proportions; see [dual_binn()].
+#' predicted as `NA`, with a warning.
 #'
-#' @section Burden:
-#' A model that uses alteration burden counts a sample's altered genes among those that it covers, and scales the count
-#' up to all of the model's genes. Another way of calling alterations would still shift every prediction. So ten or more
-#' new samples are refused if their mean log burden in a channel lies outside the range of the training classes' means
-#' by more than a quarter of an SD plus three standard errors. Fewer samples cannot show such a shift.
+#' @section Implausible data:
+#' Each sample is judged on its own, so its prediction is the same alone and in company.
+#' * A measurement is held at the end of its training range (at least 3 SDs from the mean, at most 5). Two SDs past that
+#'   range it counts as missing, so that a value in another unit does not decide the prediction.
+#' * A sample gets `NA`, with a warning, if it looks like a failed run: a third more of its signal is 0, undetected or
+#'   implausible than in 95% of the training samples. So does one whose abundances are on another scale altogether,
+#'   such as peak areas for a model of proportions (see [dual_binn()]), or whose covariate must be in another unit.
+#'
+#' If no sample is left, the call fails.
+#'
+#' @section A shifted cohort:
+#' Some faults show only in many samples together, and stop the call for every model. One is abundances of which most
+#' are on another scale. The other is alterations called in another way, which would shift every prediction: ten or
+#' more new samples are refused if their mean log burden in a channel lies outside the range of the training classes'
+#' means by more than a quarter of an SD plus three standard errors. A sample's burden counts its altered genes among
+#' those that it covers, scaled up to all of the model's genes.
 #'
 #' @param object,x A fit.
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the cohort of the fit.
@@ -89,28 +99,22 @@ prediction_table <- function(fit, cohort, min_coverage, check_burden, call = cal
 
 # The predictions before any calibration, samples by seeds, with each sample's `coverage` as an attribute.
 seed_probabilities <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
-  check_flag(check_burden, call = call)
-  query <- new_query(fit, cohort, min_coverage, call)
-  if (check_burden && !is_own_cohort(fit, cohort)) {
-    check_burden_shift(fit, query$inputs$burden[!query$refused, , drop = FALSE], call)
-  }
-  query_probabilities(fit, query, default_threads(), call)
-}
-
-is_own_cohort <- function(fit, cohort) {
-  all(rownames(cohort) %in% rownames(fit$cohort))
+  query_probabilities(fit, new_query(fit, cohort, min_coverage, call, check_burden), default_threads(), call)
 }
 
 # A cohort, checked and encoded. It serves every fit of the same design.
-new_query <- function(fit, cohort, min_coverage, call) {
+new_query <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
   check_number(min_coverage, 0, 1, call = call)
+  check_flag(check_burden, call = call)
   inputs <- encode_inputs(fit$inputs, cohort, call)
   refused <- check_coverage(inputs$coverage, min_coverage, fit, cohort, call)
-  check_covariates_present(fit, inputs, cohort, call)
-  list(
-    inputs = inputs,
-    refused = refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)
-  )
+  refused <- refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)
+  refused <- refused | check_signal(inputs, refused, fit, cohort, call)
+  refused <- refused | check_covariates(fit, inputs, cohort, call)
+  if (check_burden && !is.null(fit[["burden_profile"]])) {
+    check_burden_shift(fit, inputs$burden[!refused & !is_own_sample(fit, cohort, inputs$burden), , drop = FALSE], call)
+  }
+  list(inputs = inputs, refused = refused)
 }
 
 query_probabilities <- function(fit, query, threads, call) {

@@ -1,9 +1,9 @@
-# The samples that a fit will not predict. If they are most of the data, the call fails.
+# The samples that a fit will not predict. Each is judged on its own, and if none is left the call fails.
 
 # Reports the coverage, and returns which samples have too little.
 check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused <- coverage < min_coverage | coverage == 0
-  if (all(refused) || mean(refused[!is_blank_sample(cohort)]) > 0.5) {
+  if (all(refused)) {
     absent <- setdiff(fit$inputs$channels, names(cohort$channels))
     unmatched <- setdiff(fit$inputs$features, colnames(cohort))
     cli::cli_abort(c(
@@ -16,7 +16,7 @@ check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
     ), call = call)
   }
   too_few <- if (min_coverage > 0) paste("under", percent(min_coverage)) else "none"
-  warn_of_refused(rownames(cohort)[refused], paste("cover{?s/}", too_few, "of the model's inputs"))
+  refuse(refused, cohort, call, paste("cover{?s/}", too_few, "of the model's inputs"))
   if (any(coverage[!refused] < 1)) {
     cli::cli_inform(c(i = "The data cover {percent(mean(coverage[!refused]))} of the model's inputs."))
   }
@@ -28,21 +28,43 @@ check_scale <- function(off_scale, refused, fit, cohort, call) {
   if (sum(off_scale) > sum(!refused) / 2) {
     trained <- if (fit$inputs$log) exp(fit$inputs$centre) else fit$inputs$centre
     given <- aligned_abundance(cohort[off_scale, ], fit$inputs$features)
-    typical <- signif(c(stats::median(trained), stats::median(given, na.rm = TRUE)), 3)
+    typical <- signif(c(stats::median(trained), stats::median(given[is.finite(given)])), 3)
     cli::cli_abort(c(
       "The new data are on another scale than the training data.",
       x = sprintf("A typical value was %g in training, and is %g here.", typical[1], typical[2]),
       i = "Normalise and transform them as the training data were before {.fn fit}."
     ), call = call)
   }
-  warn_of_refused(rownames(cohort)[off_scale], "{?is/are} on another scale than the training data")
+  refuse(off_scale, cohort, call, "{?is/are} on another scale than the training data")
   off_scale
 }
 
+# Returns the failed runs among the samples not yet `refused`, and reports the values that the others go without.
+check_signal <- function(encoded, refused, fit, cohort, call) {
+  failed <- (encoded$failed %||% FALSE) & !refused
+  refuse(
+    failed, cohort, call, "look{?s/} like a failed run",
+    "Far more values are 0, undetected or implausible than in the training samples."
+  )
+  cells <- encoded$implausible
+  counts <- tabulate(as.integer(cells[!(refused | failed)[cells[, 1]], 2]), length(fit$inputs$features))
+  if (any(counts > 0)) {
+    features <- fit$inputs$features[order(-counts)[seq_len(sum(counts > 0))]] # nolint: object_usage_linter.
+    is_systematic <- max(counts) > max(2, nrow(cohort) / 2)
+    (if (is_systematic) cli::cli_warn else cli::cli_inform)(c(
+      "!" = "{sum(counts)} value{?s} far outside the training range count{?s/} as missing.",
+      i = "{.val {first_few(features)}} may be in another unit."
+    ))
+  }
+  failed
+}
+
 # `reason` follows the number of samples, and may agree with it as cli has it.
-warn_of_refused <- function(ids, reason) {
-  if (length(ids) > 0) {
-    problem <- paste("{length(ids)} sample{?s}", reason, "and get{?s/} `NA`.")
-    cli::cli_warn(c(problem, i = "Among them: {.val {first_few(ids)}}."))
+refuse <- function(refused, cohort, call, reason, detail = NULL) {
+  ids <- rownames(cohort)[refused] # nolint: object_usage_linter.
+  if (any(refused)) {
+    problem <- paste0("{length(ids)} sample{?s} ", reason, if (all(refused)) "." else " and get{?s/} `NA`.")
+    lines <- c(problem, x = if (!is.null(detail)) "{detail}", i = "Among them: {.val {first_few(ids)}}.")
+    if (all(refused)) cli::cli_abort(lines, call = call) else cli::cli_warn(lines)
   }
 }

@@ -3,48 +3,98 @@ prepare_split <- function(cohort, call) {
   complete_split(with_usable_outcome(cohort, call), call)
 }
 
-# The `cohort` with an outcome that can be learned, and which of its samples are `usable`.
+# The `cohort` with an outcome that can be learned and with each person under one id, and which of its samples are
+# `usable`. `declared` has the patients as they were given.
 with_usable_outcome <- function(cohort, call) {
   cohort$samples$outcome <- learnable_outcome(cohort$samples$outcome, call)
   labelled <- !is.na(cohort$samples$outcome)
-  blank <- labelled & is_blank_sample(cohort)
-  if (any(blank)) {
-    ids <- first_few(rownames(cohort)[blank]) # nolint: object_usage_linter.
-    cli::cli_inform(c(i = "Left out {sum(blank)} sample{?s} with no measurement: {.val {ids}}."))
+  failed <- labelled & is_failed_run(cohort)
+  inform_left_out(rownames(cohort)[!labelled], "with no outcome")
+  inform_left_out(rownames(cohort)[failed], "with no measurement, or next to none")
+  declared <- cohort$samples$patient
+  cohort <- with_people_joined(cohort)
+  joined <- sum(cohort$samples$patient %in% cohort$samples$patient[cohort$samples$patient != declared])
+  if (joined > 0) {
+    cli::cli_inform(c(i = "{joined} samples are grouped by barcode or profile; see {.fn provenance}."))
   }
-  list(cohort = cohort, usable = labelled & !blank)
+  list(cohort = cohort, usable = labelled & !failed, declared = declared)
 }
 
+inform_left_out <- function(ids, reason) {
+  if (length(ids) > 0) {
+    cli::cli_inform(c(i = "Left out {length(ids)} sample{?s} {reason}: {.val {first_few(ids)}}."))
+  }
+}
+
+# The cohort with a part for each usable sample. The parts that were given stand, unless they would leak.
 complete_split <- function(labelled, call, seed = 1) {
   cohort <- labelled$cohort
   samples <- cohort$samples
-  split <- replace(samples$split, !labelled$usable, NA)
-  deal <- function(rows) {
-    # A small cohort holds out a larger share, so that each part has about ten of the rarer class.
+  usable <- labelled$usable & !is_set_aside(samples, labelled$usable)
+  given <- replace(samples$split, !usable, NA)
+  check_one_part_each(labelled$declared, given, call)
+  split <- without_leaks(given, samples, usable)
+  deal <- function(rows, parts) {
     strata <- outcome_strata(samples$outcome[rows])
+    # A small cohort holds out a larger share, so that each part has about ten of the rarer class.
     held_out <- min(max(10 / min(table(strata), Inf), 0.1), 0.2)
-    shares <- if (all(is.na(split))) c(1 - 2 * held_out, held_out, held_out) else c(1 - held_out, held_out)
-    replace(split, rows, split_parts[assign_groups(samples$patient[rows], strata, shares, seed)])
+    shares <- c(1 - (length(parts) - 1) * held_out, rep(held_out, length(parts) - 1))
+    replace(split, rows, parts[assign_groups(samples$patient[rows], strata, shares, seed)])
   }
-  if (all(is.na(samples$split))) {
-    split <- deal(which(labelled$usable))
-  } else if ("train" %in% split && !"validation" %in% split) {
-    split <- deal(which(split == "train"))
+  open <- which(usable & is.na(given) & is.na(split))
+  if (length(open) > 0 && all(given %in% c("train", NA)) && !all(is.na(given))) {
+    # Whoever marks only the training samples does not mean the others to be learned from.
+    split[open] <- "test"
+  } else if (length(open) > 0) {
+    lacking <- if (!any(c("train", "test") %in% given)) "test"
+    validated <- all(is.na(given)) || all(c("train", "validation") %in% given)
+    split <- deal(open, c("train", if (validated) "validation", lacking))
+  }
+  if ("train" %in% split && !"validation" %in% split) {
+    split <- deal(which(split == "train"), c("train", "validation"))
   }
   cohort$samples$split <- split
   check_split(cohort$samples, call)
   cohort
 }
 
+# A sample with no part takes that of its patient. Where replicates were given different parts, the test samples stay
+# as they are and the others are left out; with none, all are trained on.
+without_leaks <- function(split, samples, usable) {
+  by_priority <- order(match(split, c("test", "train", "validation")))
+  part <- split[by_priority][match(samples$patient, samples$patient[by_priority])]
+  leaking <- part %in% "test" & split %in% c("train", "validation")
+  inform_left_out(samples$sample[leaking], "that would leak a test sample into training")
+  replace(part, !usable | leaking, NA)
+}
+
+check_one_part_each <- function(patient, split, call) {
+  placed <- distinct_rows(list(patient = patient[!is.na(split)], split = split[!is.na(split)]))
+  leaked <- unique(placed$patient[duplicated(placed$patient)])
+  if (length(leaked) > 0) {
+    cli::cli_abort(c(
+      "{length(leaked)} patient{?s} {?has/have} samples in more than one split: {.val {first_few(leaked)}}.",
+      i = "That would leak between the splits. {.fn split_cohort} keeps each patient in one."
+    ), call = call)
+  }
+}
+
 # Samples with nothing measured. Abundances that are all 0 are a failed run, but a tumour may have no alteration.
 is_blank_sample <- function(cohort) {
   measured <- lapply(cohort$channels, function(channel) {
-    missing <- tabulate(channel$sample[is.na(channel$value)], nrow(cohort))
+    missing <- tabulate(channel$sample[!is.finite(channel$value)], nrow(cohort))
     covered <- colSums(panel_coverage(channel, colnames(cohort)))[channel$panel]
     sequenced <- covered > missing | ncol(cohort) == 0
     tabulate(channel$sample, nrow(cohort)) > missing | (cohort$kind == "genomic" & sequenced)
   })
   !Reduce(`|`, measured)
+}
+
+# Blank samples, and those that detect next to none of the metabolites that the others do.
+is_failed_run <- function(cohort) {
+  channel <- cohort$channels$abundance
+  detected <- tabulate(as.integer(channel$sample[is.finite(channel$value)]), nrow(cohort))
+  is_blank_sample(cohort) | detected < stats::median(detected) / 10
 }
 
 learnable_outcome <- function(outcome, call) {
@@ -74,14 +124,6 @@ check_split <- function(samples, call) {
         i = "See {.fn split_cohort}."
       ), call = call)
     }
-  }
-  placed <- distinct_rows(samples[!is.na(samples$split), c("patient", "split")])
-  leaked <- unique(placed$patient[duplicated(placed$patient)])
-  if (length(leaked) > 0) {
-    cli::cli_abort(c(
-      "{length(leaked)} patient{?s} {?has/have} samples in more than one split: {.val {first_few(leaked)}}.",
-      i = "That would leak between the splits. {.fn split_cohort} keeps each patient in one."
-    ), call = call)
   }
 }
 

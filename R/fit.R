@@ -6,19 +6,25 @@
 #' pooled, and each seed validates on its own fifth of them.
 #'
 #' @section The split:
-#' A cohort with no split gets one that is stratified by outcome and keeps each patient in one part: 80, 10 and 10%, or
-#' down to 60, 20 and 20% where the rarer class has fewer than 100 samples. If a split has no validation samples, they
-#' are taken from its training samples. A split that puts a patient in two parts is an error. Samples with no outcome
-#' are left out, as are those with nothing measured or with abundances that are all 0. A tumour with no alteration
-#' stays.
+#' A cohort with no split gets one that is stratified by outcome and keeps each person in one part (see
+#' [split_cohort()]): 80, 10 and 10%, or down to 60, 20 and 20% where the rarer class has fewer than 100 samples.
+#'
+#' A split may be given in part. Mark only the test samples, and the others are learned from; mark only the training
+#' samples, and the others are the test. Otherwise a sample with no part joins its patient, or else training and
+#' validation. If a split has no validation samples, they are taken from its training samples. A split that puts a
+#' patient in two parts is an error, and a replicate of a test sample is not learned from.
+#'
+#' Samples with no outcome are left out, as are those with nothing measured and failed runs, which detect under a tenth
+#' as many metabolites as the median sample. A tumour with no alteration stays.
 #'
 #' If study, batch or another trait that [audit_cohort()] checks nearly fixes the outcome, a message says so.
 #'
 #' @section Covariates:
 #' A numeric covariate is standardised, and held level beyond its training range; any other gets a column for each of
-#' at most 50 levels. Each adds linearly to the logit, so the heads of a paper preset then add up too. A missing value,
-#' or a level that training never saw, enters as the training mean. It is an error if a covariate is the outcome, if
-#' its share of missing values differs between the classes by over 30 points (and p < 0.001), or if new data lack it.
+#' at most 50 levels. Each adds linearly to the logit, or in a paper preset to the logit of every head. A missing value,
+#' or a level that training never saw, enters as the training mean. A sample whose value is so far out that it must be
+#' in another unit, such as an age in days, gets no prediction. It is an error if a covariate is the outcome, if its
+#' share of missing values differs between the classes by over 30 points (and p < 0.001), or if new data lack it.
 #'
 #' @section Saving and repeating:
 #' A fit is plain R data. After [saveRDS()] it predicts anywhere, with no data folder. It contains the cohort, clinical

@@ -18,8 +18,10 @@
 #' It is learned from the training samples alone, and stored in the fit.
 #' * Values are logged unless they look logged or scaled already: they have negative values, fill the range 0 to 1, or
 #'   are at most 64 and would not become more symmetric.
-#' * Under the logarithm, 0 is below detection and becomes half of the metabolite's lowest training value.
+#' * A value below detection (`<LOD`, `ND`, or 0 under the logarithm) becomes half of the metabolite's lowest training
+#'   value. With no logarithm it is half an SD under that value.
 #' * Each metabolite is standardised, and a missing value enters as its mean. Those that do not vary are left out.
+#'   Extreme values are bounded, as [predict()][predict.tfgatenet_fit] describes.
 #' * A sample with nothing but zeros was not measured, and takes no part.
 #'
 #' A new sample is on another scale if its median distance from the training means passes 3 SDs and is half as far

@@ -102,7 +102,29 @@ as_survival <- function(time, event, call) {
     ), call = call)
   }
   values <- complex(real = numbers, imaginary = key %in% event_words$event)
+  check_follow_up(given, ifelse(is_missing_label(event), NA, key %in% event_words$event), call)
   new_survival(replace(values, !given | is_missing_label(event), NA))
+}
+
+# A column such as days to death is empty for survivors, and without them every curve would fall too fast.
+check_follow_up <- function(timed, died, call) {
+  counts <- table(factor(died, c(FALSE, TRUE)), factor(timed, c(FALSE, TRUE)))
+  untimed <- counts[, 1] / pmax(rowSums(counts), 1)
+  lopsided <- abs(diff(untimed)) > 0.2 && all(rowSums(counts) > 0) &&
+    (any(untimed == 1 & counts[, 1] >= 3) || stats::fisher.test(counts)$p.value < 0.001)
+  if (lopsided) {
+    cli::cli_abort(c(
+      "The time is missing for {counts[1, 1]} of {sum(counts[1, ])} censored samples, and for {counts[2, 1]} of
+       {sum(counts[2, ])} with an event. Leaving them out would bias the survival of the rest.",
+      i = "Give one column with the time of the event, or else of the last follow-up."
+    ), call = call)
+  }
+  if (counts[1, 2] == 0 && counts[2, 2] > 0 && sum(timed & is.na(died)) >= max(3, counts[2, 2] / 10)) {
+    cli::cli_abort(c(
+      "{sum(timed & is.na(died))} samples have a time but no status, and all of the others have an event.",
+      i = "If they were censored, code them as 0."
+    ), call = call)
+  }
 }
 
 # At each `time` of an event, Breslow's cumulative `hazard` for a log relative hazard of 0; and the `last` follow-up.

@@ -37,13 +37,7 @@ write_report <- function(fit, file, title = NULL, cohort = NULL) {
     check_cohort(cohort)
   }
   target <- report_target(file, call)
-  # Beside the target, so that the last step is a rename, which is atomic.
-  draft <- withr::local_tempfile(pattern = ".report-", tmpdir = dirname(target))
-  if (!file.create(draft, showWarnings = FALSE)) {
-    cli::cli_abort("Cannot write {.file {file}}: its folder is not writable.")
-  }
-  page <- report_page(fit, title, cohort, call)
-  replace_file(target, draft, charToRaw(page), call)
+  write_whole(charToRaw(report_page(fit, title, cohort, call)), target, call)
   invisible(file)
 }
 
@@ -54,6 +48,8 @@ report_target <- function(file, call) {
     "it is a folder"
   } else if (!dir.exists(dirname(target))) {
     "its folder does not exist"
+  } else if (file.access(dirname(target), 2) != 0) {
+    "its folder is not writable"
   } else if (nchar(basename(target), "bytes") > 255) {
     "its name is too long"
   } else if (file.exists(target) && !is_html_file(target)) {
@@ -73,15 +69,4 @@ is_html_file <- function(file) {
   start <- charToRaw(html_doctype)
   grepl("[.]html?$", file, ignore.case = TRUE, useBytes = TRUE) ||
     (file.size(file) > 0 && identical(readBin(file, "raw", length(start)), start))
-}
-
-replace_file <- function(target, draft, bytes, call) {
-  if (file.exists(target)) {
-    Sys.chmod(draft, file.mode(target), use_umask = FALSE)
-  }
-  # A full disk gives only a warning.
-  writeBin(bytes, draft)
-  if (file.size(draft) != length(bytes) || !file.rename(draft, target)) {
-    cli::cli_abort("Could not write {.file {target}}. Nothing was replaced.", call = call)
-  }
 }

@@ -57,8 +57,10 @@ It is learned from the training samples alone, and stored in the fit.
 \itemize{
 \item Values are logged unless they look logged or scaled already: they have negative values, fill the range 0 to 1, or
 are at most 64 and would not become more symmetric.
-\item Under the logarithm, 0 is below detection and becomes half of the metabolite's lowest training value.
+\item A value below detection (\verb{<LOD}, \code{ND}, or 0 under the logarithm) becomes half of the metabolite's lowest training
+value. With no logarithm it is half an SD under that value.
 \item Each metabolite is standardised, and a missing value enters as its mean. Those that do not vary are left out.
+Extreme values are bounded, as \link[=predict.tfgatenet_fit]{predict()} describes.
 \item A sample with nothing but zeros was not measured, and takes no part.
 }
 

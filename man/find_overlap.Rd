@@ -24,12 +24,12 @@ Each pair of samples is listed once, with the first of these that it is \code{ma
 \item \code{"barcode"}: TCGA barcodes that agree on their first 12 characters.
 \item \code{"profile"}: more shared alterations than chance explains, given how common each is and how many pairs were
 compared. This finds exomes, and later biopsies of a patient. A panel sample with a few mutations in commonly
-mutated genes cannot be told from a stranger's, and is not listed. Copy number alone is not enough.
+mutated genes cannot be told from a stranger's, and is not listed. Copy number alone is not enough. For
+abundances and other dense measurements, it is a technical replicate, as \code{\link[=split_cohort]{split_cohort()}} knows one.
 \item \code{"linked"}: other samples of the two patients match.
 }
 
-Metabolomic cohorts are matched by id only. Unrelated studies may both use ids such as \code{S1}: a low \code{similarity} shows
-that.
+Unrelated studies may both use ids such as \code{S1}: a low \code{similarity} shows that.
 }
 \examples{
 cohort <- example_cohort()

@@ -21,7 +21,8 @@ A tibble with a row for each file that was read, and for each item that was drop
 }
 \description{
 Lists the files behind a cohort, and everything that was dropped or changed on the way from them: by a reader, by
-\code{\link[=bind_cohorts]{bind_cohorts()}} or by subsetting. Printing a cohort gives the totals.
+\code{\link[=bind_cohorts]{bind_cohorts()}} or by subsetting. Printing a cohort gives the totals. It also lists the samples that every split
+will treat as one patient, for their barcode or profile (see \code{\link[=split_cohort]{split_cohort()}}), with that patient in \code{feature}.
 }
 \examples{
 cohort <- read_cbioportal(system.file("extdata", "simulated_study", package = "tfgatenet"))

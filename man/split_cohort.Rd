@@ -29,6 +29,22 @@ A study that has only one class and no part in the cohort's present split stays 
 \code{study_cohort("gastric")} does: a model could score on it by recognising the study. To deal it out too, first set the
 \code{split} column to \code{NA}.
 }
+\section{Samples of one person}{
+
+Every split and fold keeps together the samples that share a \code{patient}, and also those that are joined by:
+\itemize{
+\item A TCGA barcode: the first 12 characters agree.
+\item Mutations: over half of each sample's alterations are shared, which must be far more than chance explains. Panel
+samples with a few common mutations are never joined.
+\item Measurements such as abundances, with at least 10 features and 10 samples: technical replicates are far nearer to
+each other than to any other sample. A lone pair needs a correlation of 0.9 after standardising, and 0.5 is enough
+where at least 15\% of the samples have such a partner. A group has at most 12 samples, and a tenth of the cohort.
+}
+
+\code{\link[=provenance]{provenance()}} lists who was joined. Visits on different days are seldom alike enough to be found, so give their
+\code{patient}.
+}
+
 \examples{
 split_cohort(example_cohort(), prop = c(0.6, 0.2, 0.2), seed = 7)
 }

@@ -147,6 +147,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// nearest_columns
+Rcpp::List nearest_columns(const Rcpp::NumericMatrix& points, const Rcpp::NumericMatrix& sketch, int wanted);
+RcppExport SEXP _tfgatenet_nearest_columns(SEXP pointsSEXP, SEXP sketchSEXP, SEXP wantedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type sketch(sketchSEXP);
+    Rcpp::traits::input_parameter< int >::type wanted(wantedSEXP);
+    rcpp_result_gen = Rcpp::wrap(nearest_columns(points, sketch, wanted));
+    return rcpp_result_gen;
+END_RCPP
+}
 // scan_lines
 Rcpp::CharacterVector scan_lines(const Rcpp::List& file, double n);
 RcppExport SEXP _tfgatenet_scan_lines(SEXP fileSEXP, SEXP nSEXP) {
@@ -234,6 +246,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_row_medians", (DL_FUNC) &_tfgatenet_row_medians, 1},
     {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},
     {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
+    {"_tfgatenet_nearest_columns", (DL_FUNC) &_tfgatenet_nearest_columns, 3},
     {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
     {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},
     {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},

@@ -115,7 +115,7 @@ test_that("a covariate that leaks, or that new data lack, is an error", {
   other <- simulate_cohort(seed = 2)
   expect_failure_naming(predict(fitted, other), "needs the covariate .site")
   sample_table(other) <- data.frame(sample = rownames(other), site = "Lung")
-  expect_failure_naming(predict(fitted, other), "no new sample has a value")
+  expect_warning(predict(fitted, other), "never .Lung")
 })
 
 test_that("Gleason's missingness stops a fit of prad_mskcc_2017", {

@@ -52,13 +52,13 @@ test_that("values are logged once, whatever form they come in", {
 })
 
 test_that("zeros, gaps and flat metabolites are settled by the training rows", {
-  values <- cbind(a = c(0, 200, 800, NA, 1e5), b = c(100, 300, 900, 500, 0), flat = c(7, 7, 7, 7, 9))
+  values <- cbind(a = c(0, 200, 800, NA, 3000), b = c(100, 300, 900, 500, 0), flat = c(7, 7, 7, 7, 9))
   expect_message(inputs <- abundance_inputs(as_cohort(values), 1:4, NULL, NULL), "no variation.*flat")
   logged <- log(c(100, 200, 800))
   encoded <- encode_abundance(inputs, as_cohort(values))
   a <- encoded$feature == 1
   expect_equal(encoded$sample[a], c(1:3, 5))
-  expect_equal(encoded$value[a], (c(logged, log(1e5)) - mean(logged)) / stats::sd(logged))
+  expect_equal(encoded$value[a], (c(logged, log(3000)) - mean(logged)) / stats::sd(logged))
 })
 
 test_that("data on another scale are refused", {

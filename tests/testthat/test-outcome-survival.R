@@ -55,7 +55,7 @@ test_that("a linear graph on one full batch matches coxph, with ties", {
   events <- stats::rbinom(120, 1, 0.7)
   units <- c("a", "b", "c")
   graph <- with_blocks(
-    new_graph(list(new_block("input", "features", units))),
+    with_summed_heads(new_graph(list(new_block("input", "features", units)))),
     list(new_block("direct", "direct", units, head_weight = 1, head_decay = 0))
   )
   graph$link <- "hazard"

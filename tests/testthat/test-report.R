@@ -33,7 +33,7 @@ test_that("the methods follow the model", {
   paper <- methods(genomic, tf_gatenet("paper", tf = FALSE), seeds = 7)
   expect_says(paper, "One network (seed 7)", "weighted equally", "highest validation AUPRC", "gated pathway layers")
   expect_omits(paper, "transcription factors", "capped", "linear path", "pooled", "log count", "mean over the seeds")
-  expect_omits(methods(genomic, tf_gatenet("paper", gate = FALSE, burden = TRUE)), "weighted equally", "gated")
+  expect_omits(methods(genomic, tf_gatenet("paper", gate = FALSE, burden = TRUE)), "gated")
   expect_says(methods(genomic, pnet()), "Elmarakeby", "batches of 50")
   expect_says(methods(genomic, bkgnet()), "reconstruction")
   expect_says(methods(metabolomic, pideel()), "Kaynar", "layers of 64 and 64 units")
