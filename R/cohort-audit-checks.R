@@ -21,9 +21,10 @@ audit_rows <- function(cohort, rows, batch, clinical, seed) {
     lapply(clinical, function(name) new_predictor("clinical_missingness", name, is_gap(samples[[name]])))
   )
   predictors <- Filter(function(predictor) data.table::uniqueN(predictor$values, na.rm = TRUE) > 1, predictors)
-  checks <- data.table::rbindlist(lapply(design$targets, function(level) {
+  checks <- data.table::rbindlist(lapply(names(design$targets), function(level) {
+    contrast <- design$targets[[level]]$contrast
     scored <- lapply(predictors, function(predictor) {
-      score_check(predictor, held_out_scores(predictor$values, design$class == level, design$fold), level, design)
+      score_check(predictor, held_out_scores(predictor$values, contrast, design$fold), level, design)
     })
     best <- best_feature(cohort, rows, summaries, level, design)
     data.table::rbindlist(c(scored, list(score_check(best, best$values, level, design))))

@@ -1,6 +1,10 @@
-# Each sample's `class`, `fold` and `group` (a fold and class), and the `targets`: the classes to set against the rest.
+# Each sample's `class`, `fold` and `group` (a fold and class), and the `targets` of audit_targets().
 audit_design <- function(outcome, patient, seed) {
-  class <- if (is.numeric(outcome)) halves(outcome) else outcome_strata(outcome)
+  if (length(outcome) < 4) {
+    return(NULL)
+  }
+  asked <- audit_targets(outcome)
+  class <- asked$class
   patients <- vapply(split(patient, class), data.table::uniqueN, 0L)
   if (sum(patients >= 2) < 2) {
     return(NULL)
@@ -9,31 +13,27 @@ audit_design <- function(outcome, patient, seed) {
   fold <- assign_groups(patient, class, rep(1 / folds, folds), seed)
   list(
     class = class, patient = patient, fold = fold,
-    targets = if (nlevels(class) == 2) levels(class)[2] else levels(class)[patients >= 2],
+    targets = asked$targets[names(asked$targets) %in% levels(class)[patients >= 2]],
     group = (as.integer(class) - 1L) * folds + fold,
     group_fold = rep(seq_len(folds), nlevels(class)), group_class = rep(levels(class), each = folds)
   )
 }
 
-halves <- function(outcome) {
-  factor(rank(outcome) > (length(outcome) + 1) / 2, c(FALSE, TRUE), c("lower half", "upper half"))
-}
-
-# Each sample's score, high for a case, from what the other folds say of `values`.
-held_out_scores <- function(values, is_case, fold) {
+# Each sample's score, high for a high `contrast`, from what the other folds say of `values`.
+held_out_scores <- function(values, contrast, fold) {
   known <- !is.na(values)
   ranks <- if (!is.factor(values)) rank(values)
   scores <- rep(NA_real_, length(values))
   for (k in unique(fold)) {
     seen <- known & fold != k
     held_out <- known & fold == k
-    rate <- sum(is_case[seen]) / max(1, sum(seen))
+    rate <- sum(contrast[seen]) / max(1, sum(seen))
     scores[held_out] <- if (is.factor(values)) {
       # One imagined sample at the overall rate gives a new batch that rate, and tempers a small one.
-      cases <- tabulate(values[seen & is_case], nlevels(values))
-      ((cases + rate) / (tabulate(values[seen], nlevels(values)) + 1))[values[held_out]]
+      sums <- vapply(split(contrast[seen], values[seen]), sum, 0)
+      ((sums + rate) / (tabulate(values[seen], nlevels(values)) + 1))[values[held_out]]
     } else {
-      sign(sum(ranks[seen] * (is_case[seen] - rate))) * ranks[held_out]
+      sign(sum(ranks[seen] * (contrast[seen] - rate))) * ranks[held_out]
     }
   }
   scores
@@ -41,23 +41,14 @@ held_out_scores <- function(values, is_case, fold) {
 
 score_check <- function(predictor, scores, level, design) {
   known <- !is.na(scores)
-  is_case <- design$class[known] == level
-  auroc <- within_fold_auroc(scores[known], is_case, design$fold[known])
-  patient <- design$patient[known]
-  interval <- auroc_interval(auroc, length(unique(patient[is_case])), length(unique(patient[!is_case])))
+  target <- design$targets[[level]]
+  auroc <- point_metrics(scores[known], target$label[known], target$kind, design$fold[known])[[1]]
+  patients <- function(side) length(unique(design$patient[known & side]))
+  interval <- auroc_interval(auroc, patients(target$cases), patients(target$controls))
   list(
     check = predictor$check, variable = predictor$variable, level = level, samples = sum(known),
     auroc = auroc, conf_low = interval[1], conf_high = interval[2]
   )
-}
-
-# Only samples of one fold are compared: the folds' scores come from different rules, and pooling them is biased low.
-within_fold_auroc <- function(scores, is_case, fold) {
-  counts <- vapply(split(seq_along(fold), fold), function(at) {
-    cases <- sum(is_case[at])
-    c(won = sum(rank(scores[at])[is_case[at]]) - choose(cases + 1, 2), pairs = 1 * cases * (length(at) - cases))
-  }, c(won = 0, pairs = 0))
-  sum(counts["won", ]) / sum(counts["pairs", ])
 }
 
 # Newcombe's (2006) score interval, which stays wide for a perfect AUROC on few patients.
@@ -66,8 +57,7 @@ auroc_interval <- function(auroc, cases, controls) {
     return(c(NA_real_, NA_real_))
   }
   true <- seq(0, 1, by = 0.001)
-  inflation <- 1 + ((cases + controls) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
-  # Each fold both scores the others' rule and helps to make it. Near chance that doubles the variance.
-  variance <- 2 * true * (1 - true) * inflation / cases / controls
+  shape <- 1 + ((cases + controls) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
+  variance <- fold_inflation * true * (1 - true) * shape / cases / controls
   range(auroc, true[(auroc - true)^2 <= stats::qchisq(0.95, 1) * variance])
 }

@@ -28,15 +28,16 @@ nearly_fixed <- 0.9
 #' the numbers of patients, with its variance doubled to allow for the shared folds, and a check is flagged only if
 #' it lies above 0.5. A check that does not vary is omitted.
 #'
-#' With more than two levels, each is set against the rest. A continuous outcome is cut at its median. Samples with no
-#' outcome or no signal are left out, as are those with no part in a cohort that has a split.
+#' With more than two levels, each is set against the rest. A continuous outcome is cut at its median. For survival
+#' the AUROC is Harrell's C-index, and the rules are learned from log-rank scores. Samples with no outcome or no signal
+#' are left out, as are those with no part in a cohort that has a split.
 #'
 #' @param cohort A cohort with an outcome.
 #' @param batch Names of the columns of [sample_table()] that say where or when a sample was measured. By default,
 #'   those with a word such as `batch`, `plate`, `run`, `centre` or `platform` in their name.
 #' @param seed A whole number, for the folds.
 #' @param x,object An audit.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @return An audit. `tidy()` gives a row a check and outcome level, strongest first: `check`, `variable`, `level`,
 #'   `samples`, `auroc`, `conf_low`, `conf_high` and `flagged`. `autoplot()` draws them.
 #' @examples
@@ -120,5 +121,6 @@ print.tfgatenet_audit <- function(x, ...) {
 #' @rdname audit_cohort
 #' @export
 tidy.tfgatenet_audit <- function(x, ...) {
+  rlang::check_dots_empty()
   x$checks
 }

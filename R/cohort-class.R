@@ -147,5 +147,6 @@ describe_counts <- function(x) {
 
 #' @export
 tidy.tfgatenet_cohort <- function(x, ...) {
+  rlang::check_dots_empty()
   sample_table(x)
 }

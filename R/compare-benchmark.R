@@ -9,15 +9,18 @@
 #' | `"delong"` | AUROC of the fits' predictions, each the mean over seeds | The choice of test patients |
 #' | `"bootstrap"` | Every metric of those predictions, on the same resamples of patients | The same |
 #' | `"corrected_t"` | The folds' scores (Nadeau and Bengio 2003) | The choice of training and test patients |
-#' | `"seed_wilcoxon"` | Scores paired by seed, as in the TF-GateNet paper | Training noise only |
 #'
-#' The seed-paired test cannot hold its nominal level as a test of which model is better. Every seed is scored on the
-#' same patients, so a lead that is luck in the choice of patients repeats in every seed, and enough seeds make it
-#' significant. It is there to reproduce the paper's tables.
+#' The patient-level tests keep each patient's samples together. DeLong's has Welch's degrees of freedom, and the
+#' resamples are those of [assess()]. All tests are two-sided. q-values are Benjamini and Hochberg's, over the models
+#' within a test and metric.
 #'
-#' The patient-level tests keep each patient's samples together. With folds they use the out-of-fold predictions, and
-#' average over repeats; they take the trained models as fixed, so prefer `"corrected_t"` for a claim about methods.
-#' All tests are two-sided. q-values are Benjamini and Hochberg's, over the models within a test and metric.
+#' With folds they use the out-of-fold predictions, averaged over repeats. Samples are compared only within a fold,
+#' since each fold has its own model and perhaps its own prevalence. Each patient also trains the other folds' models,
+#' so the variance is doubled.
+#'
+#' `seed_test` adds `"seed_wilcoxon"`, the TF-GateNet paper's test of scores paired by seed. It is for reproducing that
+#' paper's tables, and does not tell which model is better. Every seed is scored on the same patients, so a lead that
+#' is luck in the choice of patients repeats in every seed, and enough seeds make it significant.
 #'
 #' @section Clusters and checkpoints:
 #' Graphs and inputs are prepared in the calling process, so workers need tfgatenet and no data folder. Results are the
@@ -28,8 +31,8 @@
 #' rest on the others.
 #'
 #' @param cohort A cohort with an outcome. [outcomes] says what differs if it is not of two classes.
-#' @param models A named list of models. `NULL` is the papers' line-up for the kind of cohort, less the slow genomic
-#'   [dense_net()] and any model whose package is missing. `"ablation"` is the paper's ablations.
+#' @param models A named list of models. `NULL` is the elastic net and the papers' line-up for the kind of cohort, less
+#'   the slow genomic [dense_net()] and any model whose package is missing. `"ablation"` is the paper's ablations.
 #' @param seeds Distinct whole numbers, the same for every model and fold.
 #' @param folds `NULL` for the cohort's own split, as in [fit()][fit.tfgatenet_cohort]; or as in [cross_validate()].
 #' @param reference The name of the model that the others are compared with. By default the first.
@@ -39,11 +42,12 @@
 #' @param checkpoint A folder in which to save finished replicates.
 #' @param conf_level,resamples The level of the intervals, and the number of resamples of the patients.
 #' @param seed The seed of the folds and the resamples.
+#' @param seed_test Add the seed-paired Wilcoxon test; see the section.
 #' @inheritParams cross_validate
 #' @return A benchmark, with [autoplot()][autoplot.tfgatenet_benchmark] and `tidy()`. The tables of `what`:
 #' * `"metrics"`: `model`, `metric`, then the mean (`estimate`), `sd` and number `n` of the seeds' scores, or with folds
 #'   of the folds' scores. `pooled`, `pooled_low` and `pooled_high` score the mean prediction over seeds on all scored
-#'   samples together, with an interval from resampling patients.
+#'   samples, compared within their folds, with an interval as in [assess()].
 #' * `"differences"`: `model`, `reference`, `metric`, `test`, `difference` (model less reference), `conf_low`,
 #'   `conf_high`, `p_value` and `q_value`.
 #' * `"seeds"`, `"folds"`: the score of each replicate, and of each fit.
@@ -60,12 +64,14 @@
 benchmark_models <- function(cohort, models = NULL, seeds = 1:10, folds = NULL, repeats = 1, external = NULL,
                              reference = NULL, control = fit_control(),
                              BPPARAM = NULL, # nolint: object_name_linter.
-                             checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1, covariates = NULL) {
+                             checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1, covariates = NULL,
+                             seed_test = FALSE) {
   call <- environment()
   check_cohort(cohort)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
   check_number(conf_level, 0, 1)
   check_count(resamples, min = 0, max = 1e6)
+  check_flag(seed_test)
   models <- as_models(models, cohort, call)
   reference <- reference %||% names(models)[1]
   rlang::arg_match(reference, names(models))
@@ -73,7 +79,7 @@ benchmark_models <- function(cohort, models = NULL, seeds = 1:10, folds = NULL, 
   models <- lapply(models, with_covariates, covariates, plan$cohort, call)
   scores <- score_runs(run_plan(plan, models, run, call), plan, conf_level, resamples, seed)
   scores$reference <- reference
-  scores$differences <- difference_table(scores, reference, resamples, seed)
+  scores$differences <- difference_table(scores, reference, resamples, seed, seed_test)
   structure(scores, class = "tfgatenet_benchmark")
 }
 
@@ -110,8 +116,8 @@ paper_models <- function(cohort) {
   } else {
     list("Dual-BINN" = dual_binn(), PiDeeL = pideel(), MLP = dense_net())
   }
-  kinds <- c("logistic", "svm", "tree", "forest", "xgboost", if (!genomic) "ten_dm")
-  baselines <- lapply(if (outcome_kind(cohort$samples$outcome) == "binary") kinds else "elastic_net", baseline_model)
+  kinds <- c("elastic_net", "logistic", "svm", "tree", "forest", "xgboost", if (!genomic) "ten_dm")
+  baselines <- lapply(if (outcome_kind(cohort$samples$outcome) == "binary") kinds else kinds[1], baseline_model)
   c(networks, stats::setNames(baselines, vapply(baselines, `[[`, "", "name")))
 }
 
@@ -144,12 +150,12 @@ ablation_models <- function(kind) {
 
 #' @rdname benchmark_models
 #' @param x A benchmark.
-#' @param what Which table.
-#' @param ... Not used.
+#' @param what Which table. It may also be given as `type`.
+#' @param ... Must be empty.
 #' @export
 tidy.tfgatenet_benchmark <- function(x, what = c("metrics", "differences", "seeds", "folds", "predictions", "failures"),
                                      ...) {
-  score_table(x, rlang::arg_match(what))
+  score_table(x, chosen_table(what, ...))
 }
 
 #' @export

@@ -1,9 +1,10 @@
 #' Calibrate a fit's probabilities
 #'
 #' Learns a temperature and an intercept, `plogis(intercept + qlogis(p) / temperature)`, on the fit's validation
-#' samples, and judges them on its test samples. The intercept undoes the inflation that comes from weighting the
-#' classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so that a validation
-#' set with no errors still gives a finite result.
+#' samples, and judges them on its test samples. A fit that also learned from its validation samples uses them with its
+#' training samples, each as predicted by a model that held it out. The intercept undoes the inflation that comes from
+#' weighting the classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so
+#' that a validation set with no errors still gives a finite result.
 #'
 #' @param fit A fit. An earlier calibration is replaced.
 #' @param cohort Labelled samples to learn from in place of the validation samples, such as those of a new site.
@@ -12,7 +13,8 @@
 #' @return The fit, whose [predict()][predict.tfgatenet_fit] and [assess()] now use calibrated probabilities. Its
 #'   `tidy()` has these tables of `what`, besides the fit's own, each by `stage` (`"before"` or `"after"`):
 #' * `"calibration"`: `metric` and `estimate` for `ece`, `brier`, `calibration_intercept` and `calibration_slope`.
-#' * `"curve"`: for each bin its `n` samples, their mean `predicted` probability, and the `observed` share.
+#' * `"curve"`: for each bin its `n` samples, their mean `predicted` probability, and the `observed` share, with
+#'   its 95% interval.
 #' * `"decision"`: the `net_benefit` at each `threshold` (Vickers and Elkin 2006), beside the stage `"treat all"`.
 #'
 #' If the fit has no test samples these are for the samples that the calibration was learned on, and so flatter it.
@@ -30,6 +32,8 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   raw$calibration <- NULL
   learned <- if (is.null(cohort) && isTRUE(fit$settings[["rotate_validation"]])) {
     held_out_samples(raw, environment())
+  } else if (is.null(cohort) && isTRUE(fit$settings[["with_validation"]])) {
+    refitted_samples(raw, environment())
   } else {
     # Recalibrating on a cohort is the remedy for its other burden.
     scored_samples(raw, calibration_samples(fit, cohort, environment()), keep_seen = TRUE, check_burden = FALSE)
@@ -46,7 +50,7 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   fit$calibration_report <- list(
     samples = sprintf("%d %s samples", length(before), if (tested) "test" else "calibration"),
     calibration = by_stage(function(p) calibration_scores(p, judged, bins)),
-    curve = by_stage(function(p) calibration_curve(p, judged$label, bins)),
+    curve = by_stage(function(p) binned_curve(p, judged, bins)),
     decision = rbind(
       by_stage(function(p) decision_curve(p, judged$label)),
       tibble::tibble(stage = "treat all", decision_curve(1, judged$label))
@@ -66,11 +70,23 @@ held_out_samples <- function(fit, call) {
   as_scored(fit, cohort$samples, cbind(rowMeans(probabilities, na.rm = TRUE)))
 }
 
+# The same samples, for a fit that held none out: each as predicted by a refit without its fifth of them.
+refitted_samples <- function(fit, call) {
+  fit$cohort <- fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
+  samples <- fit$cohort$samples
+  folds <- assign_groups(samples$patient, outcome_strata(samples$outcome), rep(0.2, 5), seed = 1)
+  probability <- numeric(length(folds))
+  for (held in split(seq_along(folds), folds)) {
+    job <- built_job(fit, fit$seeds[1])
+    job$cohort$samples$split[held] <- "test"
+    predict_held <- function(refit, job, memo) suppressMessages(seed_probabilities(refit, fit$cohort[held, ], 0, call))
+    probability[held] <- refit_values(list(job), predict_held, fit_control(), call)[[1]]
+  }
+  as_scored(fit, samples, cbind(probability))
+}
+
 calibration_samples <- function(fit, cohort, call) {
   if (is.null(cohort)) {
-    if (isTRUE(fit$settings[["with_validation"]])) {
-      cli::cli_abort("This fit was trained on its validation samples. Give another {.arg cohort}.", call = call)
-    }
     return(fit$cohort[split_rows(fit$cohort, "validation"), ])
   }
   cohort <- cohort_to_predict(fit, cohort, call)
@@ -80,13 +96,12 @@ calibration_samples <- function(fit, cohort, call) {
   cohort[rows_to_score(known, cohort, FALSE, call), ]
 }
 
-calibration_curve <- function(probability, label, bins) {
-  sums <- unname(rowsum(cbind(1, probability, label), pmin(floor(probability * bins), bins - 1)))
-  tibble::tibble(n = as.integer(sums[, 1]), predicted = sums[, 2] / sums[, 1], observed = sums[, 3] / sums[, 1])
+binned_curve <- function(probability, scored, bins) {
+  calibration_curve(probability, pmin(floor(probability * bins), bins - 1), scored$patient, observed_share(scored$label))
 }
 
 calibration_scores <- function(probability, scored, bins) {
-  curve <- calibration_curve(probability, scored$label, bins)
+  curve <- binned_curve(probability, scored, bins)
   line <- calibration_metrics(probability, scored$label, scored$patient, 0.95)
   tibble::tibble(metric = c("ece", "brier", line$metric), estimate = c(
     stats::weighted.mean(abs(curve$observed - curve$predicted), curve$n),
@@ -106,8 +121,11 @@ decision_curve <- function(probability, label) {
 #' @param ... Passed to the fit's own method.
 #' @export
 tidy.tfgatenet_calibrated <- function(x, what = "calibration", ...) {
-  check_string(what)
-  if (what %in% c("calibration", "curve", "decision")) x$calibration_report[[what]] else NextMethod()
+  table <- list(...)[["type"]] %||% what
+  if (!isTRUE(table %in% c("calibration", "curve", "decision"))) {
+    return(NextMethod())
+  }
+  x$calibration_report[[chosen_table(what, ..., choices = table)]]
 }
 
 #' @export

@@ -18,7 +18,7 @@
 #' @inheritParams benchmark_models
 #' @return A cross-validation, with [autoplot()][autoplot.tfgatenet_benchmark] and `tidy()`, whose tables are those of
 #'   [benchmark_models()] without `model`. `estimate` is the mean over the folds in which a metric is defined, and `n`
-#'   counts them. `pooled` is defined even if each study has only one class.
+#'   counts them. If no fold has both classes, as with one class a study, a metric that compares them is `NA`.
 #' @examples
 #' result <- cross_validate(example_cohort(), folds = 3, seeds = 1)
 #' result
@@ -50,7 +50,7 @@ one_model <- function(model, cohort, call) {
 #' @param x A cross-validation.
 #' @export
 tidy.tfgatenet_cross_validation <- function(x, what = c("metrics", "folds", "seeds", "predictions", "failures"), ...) {
-  table <- score_table(x, rlang::arg_match(what))
+  table <- score_table(x, chosen_table(what, ...))
   table[names(table) != "model"]
 }
 
@@ -59,7 +59,7 @@ print.tfgatenet_cross_validation <- function(x, ...) {
   cli::cat_line(c(sprintf("<cross-validation> %s; %s", x$models, x$description), describe_failures(x$failures)))
   metrics <- x$metrics
   print_table(
-    sprintf("Mean and SD over folds; all scored samples pooled, with %g%% intervals", 100 * x$conf_level),
+    sprintf("Mean and SD over folds; pooled within folds, with %g%% intervals", 100 * x$conf_level),
     tibble::tibble(
       metrics[c("metric", "estimate", "sd", "n")],
       pooled = with_interval(metrics$pooled, metrics$pooled_low, metrics$pooled_high)

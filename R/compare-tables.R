@@ -13,7 +13,7 @@ score_runs <- function(result, plan, conf_level, resamples, seed) {
   }), recursive = FALSE))
   scores <- list(
     description = plan$description, overlap = plan$overlap, splits = length(plan$splits), conf_level = conf_level,
-    kind = runs[[1]]$kind,
+    kind = runs[[1]]$kind, inflation = if (is.null(plan$overlap)) 1 else fold_inflation,
     levels = levels(plan$cohort$samples$outcome), models = unique(fits$model), predictions = predictions, fits = fits,
     seeds = seeds, failures = result$failures[names(result$failures) != "variant"]
   )
@@ -40,7 +40,7 @@ unit_scores <- function(scores) {
 
 summarise_model <- function(model, scores, resamples, seed) {
   predictions <- scores$predictions[scores$predictions$model == model, ]
-  overall <- summarise_resamples(pooled_resamples(predictions, resamples, seed, scores$kind), scores$conf_level)
+  overall <- summarise_resamples(pooled_resamples(predictions, scores, resamples, seed), scores$conf_level)
   units <- unit_scores(scores)
   units <- units[units$model == model & !is.na(units$estimate), ]
   values <- unname(split(units$estimate, factor(units$metric, overall$metric)))
@@ -57,13 +57,11 @@ matched_rounds <- function(predictions) {
   lapply(rounds, function(round) round[match(shared, round$sample), ])
 }
 
-# As outcome_metrics(), averaged over rounds. The draws depend on the patients and `seed` alone, so they are the same
-# in each round and for each model.
-pooled_resamples <- function(predictions, resamples, seed, kind = "binary") {
-  rounds <- matched_rounds(predictions)
-  Reduce(`+`, lapply(rounds, function(round) {
-    outcome_metrics(kind, round$probability, round$label, match(round$patient, unique(round$patient)), resamples, seed)
-  })) / length(rounds)
+# As outcome_metrics(), averaged over rounds. A patient has the same weights in each round and for each model.
+pooled_resamples <- function(predictions, scores, resamples, seed, rival = FALSE) {
+  mean_of(lapply(matched_rounds(predictions), function(round) {
+    outcome_metrics(scores$kind, round, resamples, seed, inflation = scores$inflation, rival = rival)
+  }))
 }
 
 score_table <- function(x, what) {

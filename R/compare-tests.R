@@ -1,18 +1,20 @@
 # Each model less the `reference`, by every test that applies. q-values are within a test and metric.
-difference_table <- function(scores, reference, resamples, seed) {
+difference_table <- function(scores, reference, resamples, seed, by_seed) {
   others <- if (reference %in% scores$models) setdiff(scores$models, reference)
   rows <- lapply(others, function(model) {
     pair <- function(table, by) paired_rows(table, model, reference, by)
     paired <- pair(scores$predictions, c("round", "sample"))
-    tests <- list(patient_tests(paired, scores$conf_level, resamples, seed, scores$kind))
+    tests <- list(patient_tests(paired, scores, resamples, seed))
     if (!is.null(scores$overlap)) {
       tests$folds <- by_metric(pair(scores$fits, c("repetition", "fold", "metric")), function(rows) {
         corrected_t_test(rows$estimate - rows$estimate_reference, scores$overlap, scores$conf_level)
       })
     }
-    tests$seeds <- by_metric(pair(scores$seeds, c("repetition", "fold", "seed", "metric")), function(rows) {
-      seed_test(tapply(rows$estimate - rows$estimate_reference, rows$seed, mean_or_na))
-    })
+    if (by_seed) {
+      tests$seeds <- by_metric(pair(scores$seeds, c("repetition", "fold", "seed", "metric")), function(rows) {
+        wilcoxon_test(tapply(rows$estimate - rows$estimate_reference, rows$seed, mean_or_na))
+      })
+    }
     tibble::tibble(model = model, reference = reference, stack_rows(tests))
   })
   none <- tibble::tibble(model = "", reference = "", metric = "", test_result(""))[0, ]
@@ -41,60 +43,74 @@ test_result <- function(test, difference = NA_real_, limits = c(NA_real_, NA_rea
   ))
 }
 
-patient_tests <- function(paired, conf_level, resamples, seed, kind = "binary") {
+patient_tests <- function(paired, scores, resamples, seed) {
   if (nrow(paired) == 0) {
     return(NULL)
   }
-  theirs <- replace(paired, "probability", paired["probability_reference"])
-  differences <- pooled_resamples(paired, resamples, seed, kind) - pooled_resamples(theirs, resamples, seed, kind)
+  columns <- c("probability", "probability_reference")
+  theirs <- replace(paired, columns, paired[rev(columns)])
+  gains <- pooled_resamples(paired, scores, resamples, seed) - pooled_resamples(theirs, scores, resamples, seed, TRUE)
+  patients <- length(unique(paired$patient)) / scores$inflation
   stack_rows(c(
-    if (kind == "binary") list(c(metric = "auroc", delong_test(matched_rounds(paired), conf_level))),
-    lapply(colnames(differences), function(name) c(metric = name, bootstrap_test(differences[, name], conf_level)))
+    if ("auroc" %in% colnames(gains)) {
+      list(c(metric = "auroc", delong_test(matched_rounds(paired), gains[[1, "auroc"]], scores)))
+    },
+    lapply(colnames(gains), function(name) c(metric = name, bootstrap_test(gains[, name], patients, scores$conf_level)))
   ))
 }
 
-# `differences` has the observed one first, then those of the resamples.
-bootstrap_test <- function(differences, conf_level) {
+# `differences` has the observed one first, then those of the resamples. These spread too little for few `patients`, and
+# are widened as Student's t is wider than the normal (Hesterberg 2015).
+bootstrap_test <- function(differences, patients, conf_level) {
+  df <- max(patients - 1, 1)
+  widening <- stats::qt(0.975, df) / stats::qnorm(0.975) * sqrt((df + 2) / df)
+  differences <- differences[[1]] + widening * (differences - differences[[1]])
   draws <- differences[-1][!is.na(differences[-1])]
-  if (is.na(differences[1]) || length(draws) == 0) {
-    return(test_result("bootstrap", mean_or_na(differences[1])))
+  if (length(draws) == 0) {
+    return(test_result("bootstrap", differences[[1]]))
   }
-  tail <- (1 + min(sum(draws <= 0), sum(draws >= 0))) / (1 + length(draws))
-  limits <- stats::quantile(draws, c(1 - conf_level, 1 + conf_level) / 2)
-  test_result("bootstrap", differences[[1]], limits, min(1, 2 * tail))
+  tail <- (1 + sum(draws * sign(differences[[1]]) <= 0)) / (1 + length(draws))
+  test_result("bootstrap", differences[[1]], percentile_interval(differences, conf_level), min(1, 2 * tail))
 }
 
-# For each sample, the share of the other class that it is ranked rightly against. Each class's mean is the AUROC.
-placements <- function(probability, label) {
-  below <- rank(probability) - stats::ave(probability, label, FUN = rank)
-  ifelse(label == 1, below / sum(label == 0), 1 - below / sum(label == 1))
+# What each sample adds to the error of a `difference` in AUROC, from the share of its fold's other class against which
+# each model ranks it rightly.
+auroc_influence <- function(round, difference) {
+  ranks <- function(values, ...) data.table::frankv(list(round$fold, ..., values))
+  # But for a constant of the fold and class, which the two models share.
+  others_below <- function(probability) ranks(probability) - ranks(probability, round$label)
+  size <- stats::ave(round$label, round$fold, FUN = length)
+  others <- size - stats::ave(round$label, round$fold, round$label, FUN = length)
+  gain <- (others_below(round$probability) - others_below(round$probability_reference)) * (2 * round$label - 1)
+  (gain - difference * others) / size / sum(round$label * others / size)
 }
 
-# DeLong et al. (1988), in the form of Obuchowski (1997) for patients with several samples.
-delong_test <- function(rounds, conf_level) {
+# DeLong et al. (1988), in the form of Obuchowski (1997) for patients with several samples. For a class of few
+# patients it has Welch's degrees of freedom, and a variance no less than that which an imagined patient would add.
+delong_test <- function(rounds, difference, scores) {
   label <- rounds[[1]]$label
   patient <- rounds[[1]]$patient
   patients <- c(length(unique(patient[label == 0])), length(unique(patient[label == 1])))
-  if (min(patients) < 2) {
-    return(test_result("delong"))
+  if (min(patients) < 2 || is.na(difference)) {
+    return(test_result("delong", difference))
   }
-  gain <- Reduce(`+`, lapply(rounds, function(round) {
-    placements(round$probability, label) - placements(round$probability_reference, label)
-  })) / length(rounds)
-  difference <- mean(gain[label == 1])
-  influence <- (gain - difference) / tabulate(label + 1)[label + 1]
+  influence <- mean_of(lapply(rounds, auroc_influence, difference))
   by_class <- rowsum(cbind(influence * (1 - label), influence * label), patient)
   unbiased <- function(n) n / (n - 1)
-  variance <- sum(unbiased(patients) * colSums(by_class^2)) +
-    2 * unbiased(nrow(by_class)) * sum(by_class[, 1] * by_class[, 2])
-  t_result("delong", difference, sqrt(max(variance, 0)), Inf, conf_level)
+  least <- (ranked_share / patients)^2
+  parts <- pmax(unbiased(patients) * colSums(by_class^2), least)
+  variance <- max(sum(parts) + 2 * unbiased(nrow(by_class)) * sum(by_class[, 1] * by_class[, 2]), sum(least))
+  df <- min(sum(parts)^2 / sum(parts^2 / (patients - 1)), nrow(by_class) - 1)
+  result <- t_result("delong", difference, sqrt(scores$inflation * variance), df, scores$conf_level)
+  replace(result, c("conf_low", "conf_high"), lapply(result[c("conf_low", "conf_high")], within_one))
 }
 
 # Nadeau and Bengio (2003): folds share training samples, so the variance of their mean is more than 1 / n of theirs.
 corrected_t_test <- function(differences, overlap, conf_level) {
   differences <- differences[!is.na(differences)]
   n <- length(differences)
-  if (n < 2) {
+  # Folds that all show the same difference, as small ones can, say nothing of its variance.
+  if (n < 2 || stats::sd(differences) < 1e-12) {
     return(test_result("corrected_t", mean_or_na(differences)))
   }
   t_result("corrected_t", mean(differences), sqrt((1 / n + overlap) * stats::var(differences)), n - 1, conf_level)
@@ -102,11 +118,10 @@ corrected_t_test <- function(differences, overlap, conf_level) {
 
 t_result <- function(test, difference, error, df, conf_level) {
   margin <- stats::qt((1 + conf_level) / 2, df) * error
-  p_value <- if (difference == 0) 1 else 2 * stats::pt(-abs(difference / error), df)
-  test_result(test, difference, difference + c(-margin, margin), p_value)
+  test_result(test, difference, difference + c(-margin, margin), 2 * stats::pt(-abs(difference / error), df))
 }
 
-seed_test <- function(differences) {
+wilcoxon_test <- function(differences) {
   # Differences that are equal but for rounding are ties.
   differences <- round(as.vector(differences[!is.na(differences)]), 12)
   if (length(differences) < 2) {

@@ -2,16 +2,21 @@
 #'
 #' Scores a fit on its test samples, or on another cohort. The second level of the outcome is the positive class.
 #'
-#' AUPRC is average precision. Intervals are percentiles over resamples of the patients, each with all of their
-#' samples. They show the uncertainty from the choice of test patients, not that from training. A metric that is not
-#' defined, such as AUROC for one class, is `NA`.
+#' AUPRC is average precision. A metric that is not defined, such as AUROC for one class, is `NA`.
+#'
+#' @section Intervals:
+#' They show the uncertainty from the choice of test patients, not that from training. They are percentiles of a
+#' Bayesian bootstrap, in which each patient gets a random weight for all of their samples. A few patients may all be
+#' predicted well by luck, so each resample also has an imagined patient, who is predicted as well or as badly as can be
+#' by the toss of a coin. For a proportion, such as recall, that is the mid-p interval. It keeps the level on small and
+#' unbalanced test sets, and makes no difference on large ones.
 #'
 #' @section External validation:
 #' On another cohort there are more rows:
 #' * `calibration_intercept`, the shift in log odds that would make the mean prediction right (0 is ideal), and
 #'   `calibration_slope`, the coefficient of the log odds in a logistic regression (1 is ideal; below it the model is
-#'   too sure). Their intervals are Wald's, with a variance clustered by patient. They are `NA` for one class, and the
-#'   slope also where the predictions separate the classes.
+#'   too sure). Their intervals are Wald's, with the larger of the model's variance and that clustered by patient. They
+#'   are `NA` for one class, and the slope also where the predictions separate the classes.
 #' * `correct_rate`, the accuracy within each source, which the column `source` names.
 #'
 #' @param fit A fit.
@@ -22,7 +27,8 @@
 #' @param keep_seen By default the patients that the fit was trained or validated on, as [find_overlap()] knows them,
 #'   are left out of `cohort` and counted. `TRUE` keeps them.
 #' @param threshold The probability from which a sample is called positive.
-#' @param conf_level,resamples,seed The level of the intervals, the number of resamples, and their seed.
+#' @param conf_level,resamples,seed The level of the intervals, the number of resamples (0 for no intervals), and their
+#'   seed.
 #' @inheritParams predict.tfgatenet_fit
 #' @return A tibble of `metric`, `estimate`, `conf_low` and `conf_high`, after `seed` if `by_seed`. The metrics are
 #'   `auroc`, `auprc`, `f1`, `accuracy`, `balanced_accuracy`, `mcc`, `precision`, `recall`, `specificity` and `brier`.
@@ -54,9 +60,8 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   patients <- match(scored$patient, unique(scored$patient))
   sources <- if (!is.null(source)) sample_column(scored$samples, source)
   resample <- function(probability, rows = TRUE) {
-    groups <- match(patients[rows], unique(patients[rows]))
-    metrics <- outcome_metrics(scored$kind, probability[rows], scored$label[rows], groups, resamples, seed, threshold)
-    summarise_resamples(metrics, conf_level)
+    part <- list(probability = probability[rows], label = scored$label[rows], patient = patients[rows])
+    summarise_resamples(outcome_metrics(scored$kind, part, resamples, seed, threshold), conf_level)
   }
   score <- function(probability) {
     table <- resample(probability)
@@ -92,20 +97,6 @@ with_correct_rates <- function(table, sources, resample) {
   rates <- rates[rates$metric == "accuracy", ]
   rates$metric <- "correct_rate"
   tibble::tibble(rbind(table, rates), source = c(rep(NA, nrow(table)), known))
-}
-
-point_metrics <- function(probability, label, kind = "binary") {
-  metrics <- outcome_metrics(kind, probability, label, integer(), 0, 0)[1, ]
-  replace(metrics, is.nan(metrics), NA)
-}
-
-summarise_resamples <- function(metrics, conf_level) {
-  metrics[is.nan(metrics)] <- NA
-  tails <- c(1 - conf_level, 1 + conf_level) / 2
-  limits <- unname(apply(metrics, 2, function(values) stats::quantile(values[-1], tails, na.rm = TRUE)))
-  tibble::tibble(
-    metric = colnames(metrics), estimate = unname(metrics[1, ]), conf_low = limits[1, ], conf_high = limits[2, ]
-  )
 }
 
 # The `samples` to score, with their `patient`, 0/1 `label`, the fit's `probability`, and `probabilities` by seed.

@@ -11,28 +11,24 @@ glmnet_matrix <- function(x) {
   if (length(x@x) > prod(dim(x)) / 3) as.matrix(x) else x
 }
 
+# With several classes it has a column of coefficients for each.
 glmnet_learner <- function(path, step) {
-  linear_learner(c(path$a0[[step]], utils::head(path$beta[, step, drop = TRUE], -1)))
-}
-
-# glmnet converges best along a path.
-ridge_path <- function(data, settings) {
-  10^seq(3, 0, by = -0.5) / (settings$cost * length(data$y))
+  slopes <- lapply(if (is.list(path$beta)) path$beta else list(path$beta), function(beta) beta[-nrow(beta), step])
+  intercept <- unname(rbind(path$a0 %||% numeric(step))[, step])
+  list(intercept = intercept, coefficients = unname(if (length(slopes) > 1) do.call(cbind, slopes) else slopes[[1]]))
 }
 
 learn_ridge <- function(data, settings) {
-  lambda <- ridge_path(data, settings)
+  # glmnet converges best along a path.
+  lambda <- 10^seq(3, 0, by = -0.5) / (settings$cost * length(data$y))
   precision <- list(thresh = 1e-9)
   # Newer versions of glmnet take it within `control`.
   if ("control" %in% names(formals(glmnet::glmnet))) {
     precision <- list(control = precision)
   }
-  path <- rlang::inject(glmnet::glmnet(
-    glmnet_matrix(data$x), data$y, "binomial",
-    alpha = 0, lambda = lambda, standardize = FALSE, !!!precision
-  ))
+  path <- rlang::inject(glmnet::glmnet(!!!glmnet_problem(data)$arguments, alpha = 0, lambda = lambda, !!!precision))
   if (length(path$lambda) < length(lambda)) {
-    stop("The logistic regression did not converge. Lower its `cost`.")
+    stop("The regression did not converge. Lower its `cost`.")
   }
   glmnet_learner(path, length(lambda))
 }
@@ -43,21 +39,15 @@ inner_folds <- function(data, strata = factor(data$y)) {
 }
 
 learn_elastic_net <- function(data, settings) {
-  x <- glmnet_matrix(data$x)
-  folds <- inner_folds(data)
-  along <- function(rows, ...) {
-    glmnet::glmnet(
-      x[rows, , drop = FALSE], data$y[rows], "binomial",
-      alpha = settings$alpha, standardize = FALSE, penalty.factor = c(!data$is_burden, 1), ...
-    )
-  }
-  path <- along(seq_along(folds), nlambda = 40, lambda.min.ratio = 0.005)
-  deviance <- Reduce(`+`, lapply(unique(folds), function(fold) {
-    held <- folds == fold
-    link <- stats::predict(along(which(!held), lambda = path$lambda), x[held, , drop = FALSE], s = path$lambda)
-    -colSums(stats::plogis(link * (2 * data$y[held] - 1), log.p = TRUE))
-  }))
-  glmnet_learner(path, which.min(deviance))
+  problem <- glmnet_problem(data)
+  # The first penalty grows as 1 / alpha, up to a thousandfold, so the path must go as much further.
+  depth <- problem$depth * min(max(2 * settings$alpha, 0.002), 1)
+  search <- rlang::inject(glmnet::cv.glmnet(
+    !!!problem$arguments,
+    alpha = settings$alpha, penalty.factor = c(!data$is_burden, 1), foldid = inner_folds(data, problem$strata),
+    nlambda = 40, lambda.min.ratio = depth
+  ))
+  glmnet_learner(search$glmnet.fit, match(search$lambda.min, search$lambda))
 }
 
 learn_plain_logistic <- function(data, settings) {

@@ -36,9 +36,6 @@ train_baseline <- function(x, columns, replicate, control) {
     xgboost = learn_boosted_trees,
     ten_dm = learn_selected_forest
   )
-  if (replicate$kind != "binary") {
-    learn <- learn_glmnet
-  }
   data <- list(
     kind = replicate$kind, events = replicate$events[rows],
     x = x[rows, , drop = FALSE], y = replicate$labels[rows], patients = replicate$patients[rows],
@@ -68,6 +65,7 @@ baseline_probabilities <- function(fit, encoded) {
 
 #' @export
 tidy.tfgatenet_baseline_fit <- function(x, ...) {
+  rlang::check_dots_empty()
   check_any_fit(x)
   columns <- x$columns
   names <- c("(burden)", x$inputs$features, unlist(lapply(x$inputs$terms, term_column_names)))
@@ -92,6 +90,7 @@ tidy.tfgatenet_baseline_fit <- function(x, ...) {
 
 #' @export
 glance.tfgatenet_baseline_fit <- function(x, ...) {
+  rlang::check_dots_empty()
   check_any_fit(x)
   tibble::tibble(glance_samples(x), n_inputs = length(x$columns$feature))
 }

@@ -34,18 +34,20 @@ calibration_metrics <- function(probability, label, patients, conf_level) {
     }
   }
   estimate <- c(intercept[1], slope[1])
-  margin <- stats::qnorm((1 + conf_level) / 2) * c(intercept[2], slope[2])
+  margin <- stats::qt((1 + conf_level) / 2, max(1, length(unique(patients)) - 2)) * c(intercept[2], slope[2])
   tibble::tibble(
     metric = c("calibration_intercept", "calibration_slope"),
     estimate = estimate, conf_low = estimate - margin, conf_high = estimate + margin
   )
 }
 
-# The sandwich standard error of the last coefficient of a logistic regression.
+# The standard error of the last coefficient of a logistic regression. The sandwich allows for patients and for a wrong
+# model, but alone it is too small where there are few errors. So it has one more, on the borderline.
 clustered_error <- function(x, y, fitted, patients) {
   information <- crossprod(x * fitted * (1 - fitted), x)
   if (rcond(information) < 1e-14) {
     return(NA_real_)
   }
-  sqrt(sum((rowsum(x * (y - fitted), patients) %*% solve(information)[, ncol(x)])^2))
+  inverse <- solve(information)[, ncol(x)]
+  sqrt(max(inverse[ncol(x)], sum((rowsum(x * (y - fitted), patients) %*% inverse)^2) + inverse[1]^2))
 }

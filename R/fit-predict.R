@@ -34,7 +34,7 @@
 #' @return A tibble with a row for each sample, in order.
 #' * `predict()`: `sample`, then `.pred_<level>` for each level, the mean over the seeds; or `.pred_class`, the second
 #'   level where its probability is at least 0.5. The attribute `coverage` has each sample's coverage.
-#' * `augment()`: the [sample_table()], all of those columns, and `.coverage`.
+#' * `augment()`: the [sample_table()], all of those columns, and `.coverage`. A level named `class` has `.pred_class_1`.
 #' @examples
 #' model <- fit(example_cohort(), seeds = 1:2)
 #' predict(model, example_cohort()[1:3, ])
@@ -56,12 +56,13 @@ predict.tfgatenet_fit <- function(object, new_data = NULL, type = NULL, min_cove
     table$.pred <- survival_curves(object$outcome$baseline, table$.pred_linear_pred, eval_time, environment())
   }
   columns <- switch(type,
-    prob = paste0(".pred_", object$levels),
+    prob = stats::setNames(probability_columns(object$levels), paste0(".pred_", object$levels)),
     class = ".pred_class",
     linear_pred = ".pred_linear_pred",
     ".pred"
   )
-  structure(tibble::tibble(sample = rownames(cohort), table[columns]), coverage = table$.coverage)
+  shown <- stats::setNames(table[columns], names(columns) %||% columns)
+  structure(tibble::tibble(sample = rownames(cohort), shown), coverage = table$.coverage)
 }
 
 #' @rdname predict.tfgatenet_fit

@@ -37,6 +37,7 @@ describe_network <- function(fit, overview) {
 #' @rdname tidy.tfgatenet_fit
 #' @export
 summary.tfgatenet_fit <- function(object, ...) {
+  rlang::check_dots_empty()
   overview <- glance(object)
   network <- !is_baseline(object)
   structure(
@@ -62,5 +63,6 @@ print.tfgatenet_summary <- function(x, ...) {
 
 #' @export
 tidy.tfgatenet_summary <- function(x, ...) {
+  rlang::check_dots_empty()
   x$seeds %||% x$glance
 }

@@ -1,7 +1,7 @@
 #' A fit as tables
 #'
 #' @param x,object A fit.
-#' @param what Which table:
+#' @param what Which table. It may also be given as `type`.
 #' * `"weights"`: `seed`, `layer`, `parameter`, `from`, `to` and `estimate`, a row for each parameter. Networks of
 #'   different seeds may flip a unit's sign, so do not average weights over seeds. At most 20 million rows.
 #' * `"layers"`: `layer`, `kind`, `units`, `edges` and `parameters`. The edges of the gene layer are its TF entry.
@@ -10,7 +10,7 @@
 #' * `"left_out"`: each `gene` that not all of the training samples' panels cover, and whether the `basis` for this
 #'   is `"declared"` or `"inferred"`. For a baseline, see `summary(x)$left_out`.
 #' @param seeds The seeds whose weights are wanted.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @return `tidy()` and `glance()` return tibbles, the latter of one row. `summary()` returns a list of `glance`,
 #'   `layers`, `seeds` and the test `metrics`, which prints as a report.
 #' @examples
@@ -21,12 +21,19 @@
 #' @export
 tidy.tfgatenet_fit <- function(x, what = c("weights", "layers", "history", "left_out"), seeds = x$seeds, ...) {
   check_fit(x)
-  switch(rlang::arg_match(what),
+  switch(chosen_table(what, ...),
     weights = weight_table(x, seeds),
     layers = layer_table(x),
     history = history_table(x),
     left_out = left_out_genes(x)
   )
+}
+
+# The table that a tidy() method is asked for, as `what` or, as autoplot() has it, `type`. Nothing else may be in `...`.
+chosen_table <- function(what, ..., type = what, choices = eval(formals(rlang::caller_fn())$what)) {
+  call <- caller_env()
+  rlang::check_dots_empty(call = call)
+  rlang::arg_match0(type, choices, if (missing(type)) "what" else "type", call)
 }
 
 history_table <- function(fit) {
@@ -126,6 +133,7 @@ validation_measure <- function(fit) {
 #' @rdname tidy.tfgatenet_fit
 #' @export
 glance.tfgatenet_fit <- function(x, ...) {
+  rlang::check_dots_empty()
   check_fit(x)
   layers <- layer_table(x)
   seeds <- seed_table(x)

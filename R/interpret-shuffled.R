@@ -1,27 +1,10 @@
 # `score(fit)` for fits of the same graph to shuffled labels: nodes by shuffles.
 shuffled_scores <- function(fit, score, shuffles, seed, control, call) {
   check_run(fit$seeds, control, call)
-  built <- unclass(fit)[c("graph", "inputs", "settings")]
-  jobs <- with_own_seed(seed, lapply(seq_len(shuffles), function(i) {
-    new_job(with_shuffled_labels(fit$cohort), list(name = fit$name), fit$seeds, design = "shuffled", built = built)
-  }))
-  results <- run_jobs(jobs, function(fit, job, memo) score(fit), control, call = call)
-  for (result in results) {
-    if (!is.null(result$condition) || length(result$errors) > 0) {
-      cli::cli_abort(
-        c("A fit to shuffled labels failed.", x = if (length(result$errors) > 0) "{result$errors[[1]]}"),
-        parent = result$condition, call = call
-      )
-    }
-  }
-  do.call(cbind, lapply(results, `[[`, "value"))
-}
-
-with_shuffled_labels <- function(cohort) {
-  for (part in c("train", "validation")) {
-    cohort$samples$outcome <- shuffled_outcome(cohort, part)
-  }
-  cohort
+  job <- built_job(fit, fit$seeds, design = "shuffled")
+  seeds <- with_own_seed(seed, sample.int(.Machine$integer.max, shuffles))
+  jobs <- shuffled_jobs(job, seeds, c("train", "validation"), term_names(fit, "covariate"))
+  do.call(cbind, refit_values(jobs, function(fit, job, memo) score(fit), control, call))
 }
 
 correct_importance <- function(table, shuffled) {

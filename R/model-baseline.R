@@ -13,6 +13,7 @@
 #' | `"xgboost"` | Boosted trees | xgboost | `trees = 100`, `max_depth = 6`, `learning_rate = 0.3` |
 #' | `"ten_dm"` | LASSO, then a forest (Chen et al. 2024) | glmnet, ranger | `features = 10`, `trees = 100` |
 #' | `"burden"` | Logistic regression on the burden alone | | |
+#' | `"clinical"` | Ridge regression on the `covariates` of `fit()` alone | glmnet | `cost = 1` |
 #'
 #' Genomic inputs are each gene's channels as read, with 0 for what was not measured. Abundances are prepared as for
 #' [dual_binn()]. Classes are not weighted. Only `"forest"` and `"ten_dm"` depend on the seed; the others are fitted
@@ -25,7 +26,8 @@
 #' @param kind One of the above.
 #' @param burden For a genomic cohort, add an input for each channel: `log(1 + count)` of the sample's alterations.
 #'   The elastic net does not penalise these.
-#' @param with_validation Train on the validation samples too. The default trains on the same samples as a network.
+#' @param with_validation Train on the validation samples too, as a network of the default preset does. `FALSE` is the
+#'   papers' way, and matches their presets.
 #' @param log Whether to take logarithms of abundances. `NULL` decides from the training values.
 #' @param ... Settings from the table.
 #' @return A model for [fit()][fit.tfgatenet_cohort]. The [tidy()] of its fit has `seed`, `feature`, `channel` and
@@ -34,7 +36,7 @@
 #' assess(fit(example_cohort(), baseline_model("burden")))
 #' baseline_model("xgboost", burden = TRUE, trees = 200, max_depth = 3, learning_rate = 0.05)
 #' @export
-baseline_model <- function(kind, burden = FALSE, with_validation = FALSE, log = NULL, ...) {
+baseline_model <- function(kind, burden = FALSE, with_validation = TRUE, log = NULL, ...) {
   kind <- rlang::arg_match(kind, names(baseline_kinds))
   check_flag(burden)
   check_flag(with_validation)

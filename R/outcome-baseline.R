@@ -1,39 +1,23 @@
 # The baselines that take every kind of outcome.
 general_baselines <- c("elastic_net", "clinical")
 
-# A linear learner for an outcome other than two classes, with a column of coefficients for each class if it has some.
-learn_glmnet <- function(data, settings) {
-  # Cox's model needs only the order of the times, and glmnet refuses a time of 0.
-  y <- switch(data$kind,
-    multiclass = factor(data$y),
-    continuous = data$y,
-    survival = cbind(time = rank(data$y, ties.method = "min"), status = data$events)
+# What glmnet is told of a learner's `data`: its `arguments`, the `strata` of its folds, and the `depth` of its path of
+# penalties, as a share of the first.
+glmnet_problem <- function(data) {
+  x <- glmnet_matrix(data$x)
+  problem <- switch(data$kind,
+    continuous = list(y = data$y, strata = outcome_strata(data$y)),
+    # Cox's model needs only the order of the times, and glmnet refuses a time of 0. On a sparse matrix it takes a
+    # slower method, which often does not converge. Ties are as in the networks, unless glmnet is too old for that.
+    survival = list(
+      x = as.matrix(x), y = cbind(time = rank(data$y, ties.method = "min"), status = data$events),
+      strata = factor(data$events), depth = 0.05,
+      options = if ("cox.ties" %in% names(formals(glmnet::glmnet))) list(cox.ties = "efron")
+    ),
+    list(y = factor(data$y), strata = factor(data$y))
   )
-  # On a sparse matrix glmnet fits Cox's model by a slower method, which often does not converge.
-  x <- if (data$kind == "survival") as.matrix(glmnet_matrix(data$x)) else glmnet_matrix(data$x)
-  shared <- list(x, y, family = outcome_kinds[[data$kind]]$family, standardize = FALSE)
-  # As the networks do. An older glmnet has only Breslow's rule.
-  if (data$kind == "survival" && "cox.ties" %in% names(formals(glmnet::glmnet))) {
-    shared$cox.ties <- "efron"
-  }
-  if (settings$kind == "clinical") {
-    step <- length(ridge_path(data, settings))
-    path <- rlang::inject(glmnet::glmnet(!!!shared, alpha = 0, lambda = ridge_path(data, settings)))
-    if (length(path$lambda) < step) {
-      stop("The regression did not converge. Lower its `cost`.")
-    }
-  } else {
-    strata <- outcome_strata(if (data$kind == "survival") factor(data$events) else y)
-    search <- rlang::inject(glmnet::cv.glmnet(
-      !!!shared,
-      alpha = settings$alpha, penalty.factor = c(!data$is_burden, 1), foldid = inner_folds(data, strata), nlambda = 40,
-      lambda.min.ratio = if (data$kind == "survival") 0.05 else 0.005
-    ))
-    path <- search$glmnet.fit
-    step <- match(search$lambda.min, path$lambda)
-  }
-  slopes <- lapply(if (is.list(path$beta)) path$beta else list(path$beta), function(beta) beta[-nrow(beta), step])
-  list(intercept = unname(rbind(path$a0 %||% numeric(step))[, step]), coefficients = unname(do.call(cbind, slopes)))
+  shared <- list(x = problem[["x"]] %||% x, y = problem$y, family = outcome_kinds[[data$kind]]$family, standardize = FALSE)
+  list(arguments = c(shared, problem$options), strata = problem$strata, depth = problem$depth %||% 0.005)
 }
 
 # As the core's: classes stand one below the other.

@@ -27,9 +27,8 @@
 #' after their last follow-up. `c_index` is Harrell's.
 #'
 #' @section For two classes only:
-#' [calibrate_model()], [permutation_test()], [rewiring_test()], [gate_values()], [attribution_flow()],
-#' [faithfulness()], [stability()], ROC and precision-recall curves, and every [baseline_model()] but
-#' `"elastic_net"` and `"clinical"`.
+#' [calibrate_model()], [gate_values()], [attribution_flow()], [faithfulness()], [stability()], ROC and
+#' precision-recall curves, and every [baseline_model()] but `"elastic_net"` and `"clinical"`.
 #'
 #' @examples
 #' cohort <- example_cohort()

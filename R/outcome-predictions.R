@@ -31,12 +31,18 @@ prediction_columns <- function(prediction, kind, levels) {
   shares <- if (kind == "binary") cbind(1 - prediction, prediction) else class_probabilities(prediction)
   class <- if (kind == "binary") 1 + (prediction >= 0.5) else max.col(shares, "first")
   columns <- lapply(seq_along(levels), function(k) unname(shares[, k]))
-  c(stats::setNames(columns, paste0(".pred_", levels)), list(.pred_class = factor(levels[class], levels)))
+  c(stats::setNames(columns, probability_columns(levels)), list(.pred_class = factor(levels[class], levels)))
+}
+
+# The column of a class named "class" gives way to that of the predicted class.
+probability_columns <- function(levels) {
+  names <- paste0(".pred_", levels)
+  make.unique(c(".pred_class", names), sep = "_")[-1]
 }
 
 # Classes count from 0, and are matched by name, so that a cohort may list them in another order.
 outcome_labels <- function(outcome, levels) {
-  if (is.null(levels)) unclass(outcome) else match(label_key(outcome), label_key(levels)) - 1L
+  if (is.null(levels)) unclass(outcome) else match_columns(as.character(outcome), levels) - 1L
 }
 
 labels_as_outcome <- function(labels, levels) {

@@ -135,6 +135,12 @@ breslow_baseline <- function(outcome, log_hazard) {
   list(time = sort(unique(times))[sums[, 1] > 0], hazard = unname(hazard[sums[, 1] > 0]), last = max(times))
 }
 
+# Each sample's event, less the events expected by its time if all were alike.
+log_rank_scores <- function(outcome) {
+  baseline <- breslow_baseline(outcome, numeric(length(outcome)))
+  event_flags(outcome) - c(0, baseline$hazard)[findInterval(event_times(outcome), baseline$time) + 1]
+}
+
 # A table for each sample. Nothing is known past the last follow-up.
 survival_curves <- function(baseline, log_hazard, eval_time, call) {
   eval_time <- eval_time %||% default_times(baseline$time)

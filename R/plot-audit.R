@@ -1,6 +1,7 @@
 #' @rdname audit_cohort
 #' @export
 autoplot.tfgatenet_audit <- function(object, ...) {
+  rlang::check_dots_empty()
   checks <- shown_checks(object)
   checks$label <- factor(make.unique(checks$label), rev(make.unique(checks$label)))
   checks$verdict <- factor(checks$flagged, c(TRUE, FALSE), c("Flagged", "Not flagged"))

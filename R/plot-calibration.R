@@ -7,6 +7,7 @@ autoplot.tfgatenet_calibrated <- function(object, type = "calibration", ...) {
   if (!type %in% c("calibration", "decision")) {
     return(NextMethod())
   }
+  rlang::check_dots_empty()
   report <- object$calibration_report
   colours <- stats::setNames(plot_colours[c("vermillion", "blue", "grey")], c("before", "after", "treat all"))
   plot <- if (type == "calibration") plot_calibration(report) else plot_decision(report$decision)

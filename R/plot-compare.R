@@ -5,7 +5,8 @@
 #' * `"differences"`: a forest plot of each model's difference from the reference.
 #' * `"distribution"`: the score of each seed, or with folds of each fold.
 #' * `"heatmap"`: every metric of every model, shaded by rank.
-#' * `"roc"`, `"pr"`: the curve of each model's mean prediction over seeds; with repeats, of the first.
+#' * `"roc"`, `"pr"`: the curve of each model's mean prediction over seeds; with repeats, of the first. With
+#'   folds it is the mean of the folds' curves.
 #' @param metrics The metrics of `"differences"` and `"distribution"`. For two classes, by default AUROC and AUPRC.
 #' @param ... Must be empty.
 #' @return A ggplot.
@@ -108,21 +109,35 @@ plot_heatmap <- function(x) {
 plot_model_curves <- function(x, type, call) {
   check_curve_kind(x$kind, call)
   predictions <- x$predictions[x$predictions$round == min(x$predictions$round), ]
-  if (length(unique(predictions$label)) < 2) {
-    cli::cli_abort("A curve needs samples of both classes.", call = call)
+  predictions <- predictions[stats::ave(predictions$label, predictions$model, predictions$fold) %% 1 > 0, ]
+  if (nrow(predictions) == 0) {
+    cli::cli_abort("A curve needs samples of both classes, in one fold.", call = call)
   }
   points <- stack_rows(lapply(unique(predictions$model), function(model) {
     own <- predictions[predictions$model == model, ]
-    area <- point_metrics(own$probability, own$label)[[curve_metrics[[type]]]]
-    tibble::tibble(model = sprintf("%s (%.3f)", model, area), curve_points(own$probability, own$label, type))
+    area <- point_metrics(own$probability, own$label, fold = own$fold)[[curve_metrics[[type]]]]
+    tibble::tibble(model = sprintf("%s (%.3f)", model, area), mean_curve(split(own, own$fold), type))
   }))
   points$model <- factor(points$model, unique(points$model))
   # Line types take over where the colours run out.
   place <- seq_len(nlevels(points$model)) - 1
   title <- metric_titles[[curve_metrics[[type]]]]
-  curve_frame(points, predictions$label, type) +
+  chance <- stats::ave(predictions$label, predictions$fold)[predictions$label == 1]
+  curve_frame(points, chance, type) +
     ggplot2::geom_path(ggplot2::aes(colour = .data$model, linetype = .data$model), linewidth = 0.7) +
     ggplot2::scale_colour_manual(title, values = unname(plot_colours)[place %% length(plot_colours) + 1]) +
     ggplot2::scale_linetype_manual(title, values = place %/% length(plot_colours) %% 6 + 1) +
     ggplot2::theme(legend.position = "right")
+}
+
+# The mean height of the `folds`' curves, weighted as their areas are in the pooled score.
+mean_curve <- function(folds, type) {
+  curves <- lapply(folds, function(fold) curve_points(fold$probability, fold$label, type))
+  if (length(curves) == 1) {
+    return(curves[[1]])
+  }
+  x <- seq(0, 1, by = 0.001)
+  heights <- vapply(curves, function(curve) stats::approx(curve$x, curve$y, x, ties = "ordered")$y, x)
+  weights <- vapply(folds, function(fold) sum(fold$label) * if (type == "roc") mean(1 - fold$label) else 1, 0)
+  tibble::tibble(x = x, y = as.vector(heights %*% weights) / sum(weights))
 }

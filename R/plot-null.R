@@ -1,14 +1,15 @@
 #' Plot a null distribution
 #'
 #' @param object A result of [permutation_test()] or [rewiring_test()].
-#' @param metrics The metrics to show.
+#' @param metrics The metrics to show. For two classes, by default AUROC and AUPRC.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
 #' autoplot(permutation_test(example_cohort("metabolomic"), permutations = 19))
 #' @export
-autoplot.tfgatenet_null_test <- function(object, metrics = c("auroc", "auprc"), ...) {
+autoplot.tfgatenet_null_test <- function(object, metrics = NULL, ...) {
   rlang::check_dots_empty()
+  metrics <- metrics %||% object$headline
   rlang::arg_match(metrics, object$metrics$metric, multiple = TRUE)
   real <- for_plot(object$metrics, metrics)
   titles <- stats::setNames(sprintf("%s %.3f, p = %.2g", real$metric, real$estimate, real$p_value), real$metric)

@@ -102,6 +102,7 @@ print.tfgatenet_hierarchy <- function(x, ...) {
 
 #' @export
 tidy.tfgatenet_hierarchy <- function(x, ...) {
+  rlang::check_dots_empty()
   tibble::tibble(
     from = c(x$members$feature, x$relations$child),
     to = c(x$members$term, x$relations$parent),

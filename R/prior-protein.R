@@ -86,5 +86,6 @@ print.tfgatenet_proteins <- function(x, ...) {
 
 #' @export
 tidy.tfgatenet_proteins <- function(x, ...) {
+  rlang::check_dots_empty()
   tibble::tibble(from = x$edges$protein1, to = x$edges$protein2, kind = "partner")
 }

@@ -56,5 +56,6 @@ print.tfgatenet_regulators <- function(x, ...) {
 
 #' @export
 tidy.tfgatenet_regulators <- function(x, ...) {
+  rlang::check_dots_empty()
   tibble::tibble(from = x$edges$tf, to = x$edges$target, kind = "target")
 }

@@ -84,8 +84,9 @@ evaluation_sentences <- function(fit, judged, cite) {
       "Performance was not assessed."
     } else {
       paste0(
-        "Performance was assessed on ", judged_phrase(judged), ", with 95% percentile intervals from 2,000 resamples ",
-        "of the patients", if (judged$kind == "binary") "; AUPRC is average precision",
+        "Performance was assessed on ", judged_phrase(judged), ", with 95% intervals from 2,000 draws of a Bayesian ",
+        "bootstrap of the patients, with a mid-p correction for small samples",
+        if (judged$kind == "binary") "; AUPRC is average precision",
         if (judged$kind == "survival") "; the C-index is Harrell's", "."
       )
     },

@@ -1,8 +1,9 @@
 #' @rdname tune_model
 #' @param x,object A result of `tune_model()`.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @export
 tidy.tfgatenet_tuning <- function(x, ...) {
+  rlang::check_dots_empty()
   columns <- lapply(stats::setNames(nm = names(x$best)), function(name) {
     values <- lapply(x$settings, `[[`, name)
     if (all(vapply(values, rlang::is_scalar_atomic, TRUE))) unlist(values) else values
@@ -34,6 +35,7 @@ print.tfgatenet_tuning <- function(x, ...) {
 #' @rdname tune_model
 #' @export
 autoplot.tfgatenet_tuning <- function(object, ...) {
+  rlang::check_dots_empty()
   titles <- make.unique(vapply(object$settings, describe_candidate, ""))
   shown <- first_few(object$ranking, 30)
   titled <- function(table) {

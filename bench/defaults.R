@@ -14,7 +14,7 @@ development <- function(cohort) {
 }
 
 line_up <- function(genomic) {
-  baseline <- function(...) baseline_model(..., burden = genomic, with_validation = TRUE)
+  baseline <- function(...) baseline_model(..., burden = genomic)
   network <- if (genomic) tf_gatenet else dual_binn
   Filter(length, list(
     default = network(), paper = network("paper"), elastic_net = baseline("elastic_net"),

@@ -31,7 +31,8 @@ are left out of \code{cohort} and counted. \code{TRUE} keeps them.}
 
 \item{threshold}{The probability from which a sample is called positive.}
 
-\item{conf_level, resamples, seed}{The level of the intervals, the number of resamples, and their seed.}
+\item{conf_level, resamples, seed}{The level of the intervals, the number of resamples (0 for no intervals), and their
+seed.}
 
 \item{min_coverage}{The least coverage at which a sample is predicted.}
 
@@ -50,18 +51,25 @@ A tibble of \code{metric}, \code{estimate}, \code{conf_low} and \code{conf_high}
 Scores a fit on its test samples, or on another cohort. The second level of the outcome is the positive class.
 }
 \details{
-AUPRC is average precision. Intervals are percentiles over resamples of the patients, each with all of their
-samples. They show the uncertainty from the choice of test patients, not that from training. A metric that is not
-defined, such as AUROC for one class, is \code{NA}.
+AUPRC is average precision. A metric that is not defined, such as AUROC for one class, is \code{NA}.
 }
+\section{Intervals}{
+
+They show the uncertainty from the choice of test patients, not that from training. They are percentiles of a
+Bayesian bootstrap, in which each patient gets a random weight for all of their samples. A few patients may all be
+predicted well by luck, so each resample also has an imagined patient, who is predicted as well or as badly as can be
+by the toss of a coin. For a proportion, such as recall, that is the mid-p interval. It keeps the level on small and
+unbalanced test sets, and makes no difference on large ones.
+}
+
 \section{External validation}{
 
 On another cohort there are more rows:
 \itemize{
 \item \code{calibration_intercept}, the shift in log odds that would make the mean prediction right (0 is ideal), and
 \code{calibration_slope}, the coefficient of the log odds in a logistic regression (1 is ideal; below it the model is
-too sure). Their intervals are Wald's, with a variance clustered by patient. They are \code{NA} for one class, and the
-slope also where the predictions separate the classes.
+too sure). Their intervals are Wald's, with the larger of the model's variance and that clustered by patient. They
+are \code{NA} for one class, and the slope also where the predictions separate the classes.
 \item \code{correct_rate}, the accuracy within each source, which the column \code{source} names.
 }
 }

@@ -22,7 +22,7 @@ those with a word such as \code{batch}, \code{plate}, \code{run}, \code{centre} 
 
 \item{x, object}{An audit.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 An audit. \code{tidy()} gives a row a check and outcome level, strongest first: \code{check}, \code{variable}, \code{level},
@@ -52,8 +52,9 @@ them, so that neither many batches nor many features inflate it. The 95\% interv
 the numbers of patients, with its variance doubled to allow for the shared folds, and a check is flagged only if
 it lies above 0.5. A check that does not vary is omitted.
 
-With more than two levels, each is set against the rest. A continuous outcome is cut at its median. Samples with no
-outcome or no signal are left out, as are those with no part in a cohort that has a split.
+With more than two levels, each is set against the rest. A continuous outcome is cut at its median. For survival
+the AUROC is Harrell's C-index, and the rules are learned from log-rank scores. Samples with no outcome or no signal
+are left out, as are those with no part in a cohort that has a split.
 }
 \examples{
 cohort <- example_cohort()

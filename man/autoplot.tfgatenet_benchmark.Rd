@@ -26,7 +26,8 @@
 \item \code{"differences"}: a forest plot of each model's difference from the reference.
 \item \code{"distribution"}: the score of each seed, or with folds of each fold.
 \item \code{"heatmap"}: every metric of every model, shaded by rank.
-\item \code{"roc"}, \code{"pr"}: the curve of each model's mean prediction over seeds; with repeats, of the first.
+\item \code{"roc"}, \code{"pr"}: the curve of each model's mean prediction over seeds; with repeats, of the first. With
+folds it is the mean of the folds' curves.
 }}
 
 \item{metrics}{The metrics of \code{"differences"} and \code{"distribution"}. For two classes, by default AUROC and AUPRC.}

@@ -4,12 +4,12 @@
 \alias{autoplot.tfgatenet_null_test}
 \title{Plot a null distribution}
 \usage{
-\method{autoplot}{tfgatenet_null_test}(object, metrics = c("auroc", "auprc"), ...)
+\method{autoplot}{tfgatenet_null_test}(object, metrics = NULL, ...)
 }
 \arguments{
 \item{object}{A result of \code{\link[=permutation_test]{permutation_test()}} or \code{\link[=rewiring_test]{rewiring_test()}}.}
 
-\item{metrics}{The metrics to show.}
+\item{metrics}{The metrics to show. For two classes, by default AUROC and AUPRC.}
 
 \item{...}{Must be empty.}
 }

@@ -4,7 +4,7 @@
 \alias{baseline_model}
 \title{A classical model to compare with}
 \usage{
-baseline_model(kind, burden = FALSE, with_validation = FALSE, log = NULL, ...)
+baseline_model(kind, burden = FALSE, with_validation = TRUE, log = NULL, ...)
 }
 \arguments{
 \item{kind}{One of the above.}
@@ -12,7 +12,8 @@ baseline_model(kind, burden = FALSE, with_validation = FALSE, log = NULL, ...)
 \item{burden}{For a genomic cohort, add an input for each channel: \code{log(1 + count)} of the sample's alterations.
 The elastic net does not penalise these.}
 
-\item{with_validation}{Train on the validation samples too. The default trains on the same samples as a network.}
+\item{with_validation}{Train on the validation samples too, as a network of the default preset does. \code{FALSE} is the
+papers' way, and matches their presets.}
 
 \item{log}{Whether to take logarithms of abundances. \code{NULL} decides from the training values.}
 
@@ -37,6 +38,7 @@ The papers' baselines, behind the same \link[=fit.tfgatenet_cohort]{fit()}, \lin
    \code{"xgboost"} \tab Boosted trees \tab xgboost \tab \code{trees = 100}, \code{max_depth = 6}, \code{learning_rate = 0.3} \cr
    \code{"ten_dm"} \tab LASSO, then a forest (Chen et al. 2024) \tab glmnet, ranger \tab \code{features = 10}, \code{trees = 100} \cr
    \code{"burden"} \tab Logistic regression on the burden alone \tab  \tab  \cr
+   \code{"clinical"} \tab Ridge regression on the \code{covariates} of \code{fit()} alone \tab glmnet \tab \code{cost = 1} \cr
 }
 
 

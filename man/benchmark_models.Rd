@@ -19,7 +19,8 @@ benchmark_models(
   conf_level = 0.95,
   resamples = 2000,
   seed = 1,
-  covariates = NULL
+  covariates = NULL,
+  seed_test = FALSE
 )
 
 \method{tidy}{tfgatenet_benchmark}(
@@ -31,8 +32,8 @@ benchmark_models(
 \arguments{
 \item{cohort}{A cohort with an outcome. \link{outcomes} says what differs if it is not of two classes.}
 
-\item{models}{A named list of models. \code{NULL} is the papers' line-up for the kind of cohort, less the slow genomic
-\code{\link[=dense_net]{dense_net()}} and any model whose package is missing. \code{"ablation"} is the paper's ablations.}
+\item{models}{A named list of models. \code{NULL} is the elastic net and the papers' line-up for the kind of cohort, less
+the slow genomic \code{\link[=dense_net]{dense_net()}} and any model whose package is missing. \code{"ablation"} is the paper's ablations.}
 
 \item{seeds}{Distinct whole numbers, the same for every model and fold.}
 
@@ -59,18 +60,20 @@ threads.}
 
 \item{covariates}{Clinical columns for every model, as in \link[=fit.tfgatenet_cohort]{fit()}.}
 
+\item{seed_test}{Add the seed-paired Wilcoxon test; see the section.}
+
 \item{x}{A benchmark.}
 
-\item{what}{Which table.}
+\item{what}{Which table. It may also be given as \code{type}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 A benchmark, with \link[=autoplot.tfgatenet_benchmark]{autoplot()} and \code{tidy()}. The tables of \code{what}:
 \itemize{
 \item \code{"metrics"}: \code{model}, \code{metric}, then the mean (\code{estimate}), \code{sd} and number \code{n} of the seeds' scores, or with folds
 of the folds' scores. \code{pooled}, \code{pooled_low} and \code{pooled_high} score the mean prediction over seeds on all scored
-samples together, with an interval from resampling patients.
+samples, compared within their folds, with an interval as in \code{\link[=assess]{assess()}}.
 \item \code{"differences"}: \code{model}, \code{reference}, \code{metric}, \code{test}, \code{difference} (model less reference), \code{conf_low},
 \code{conf_high}, \code{p_value} and \code{q_value}.
 \item \code{"seeds"}, \code{"folds"}: the score of each replicate, and of each fit.
@@ -88,17 +91,20 @@ way. The result prints the patient-level differences first.
    \code{"delong"} \tab AUROC of the fits' predictions, each the mean over seeds \tab The choice of test patients \cr
    \code{"bootstrap"} \tab Every metric of those predictions, on the same resamples of patients \tab The same \cr
    \code{"corrected_t"} \tab The folds' scores (Nadeau and Bengio 2003) \tab The choice of training and test patients \cr
-   \code{"seed_wilcoxon"} \tab Scores paired by seed, as in the TF-GateNet paper \tab Training noise only \cr
 }
 
 
-The seed-paired test cannot hold its nominal level as a test of which model is better. Every seed is scored on the
-same patients, so a lead that is luck in the choice of patients repeats in every seed, and enough seeds make it
-significant. It is there to reproduce the paper's tables.
+The patient-level tests keep each patient's samples together. DeLong's has Welch's degrees of freedom, and the
+resamples are those of \code{\link[=assess]{assess()}}. All tests are two-sided. q-values are Benjamini and Hochberg's, over the models
+within a test and metric.
 
-The patient-level tests keep each patient's samples together. With folds they use the out-of-fold predictions, and
-average over repeats; they take the trained models as fixed, so prefer \code{"corrected_t"} for a claim about methods.
-All tests are two-sided. q-values are Benjamini and Hochberg's, over the models within a test and metric.
+With folds they use the out-of-fold predictions, averaged over repeats. Samples are compared only within a fold,
+since each fold has its own model and perhaps its own prevalence. Each patient also trains the other folds' models,
+so the variance is doubled.
+
+\code{seed_test} adds \code{"seed_wilcoxon"}, the TF-GateNet paper's test of scores paired by seed. It is for reproducing that
+paper's tables, and does not tell which model is better. Every seed is scored on the same patients, so a lead that
+is luck in the choice of patients repeats in every seed, and enough seeds make it significant.
 }
 
 \section{Clusters and checkpoints}{

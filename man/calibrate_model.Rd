@@ -34,7 +34,8 @@ The fit, whose \link[=predict.tfgatenet_fit]{predict()} and \code{\link[=assess]
 \code{tidy()} has these tables of \code{what}, besides the fit's own, each by \code{stage} (\code{"before"} or \code{"after"}):
 \itemize{
 \item \code{"calibration"}: \code{metric} and \code{estimate} for \code{ece}, \code{brier}, \code{calibration_intercept} and \code{calibration_slope}.
-\item \code{"curve"}: for each bin its \code{n} samples, their mean \code{predicted} probability, and the \code{observed} share.
+\item \code{"curve"}: for each bin its \code{n} samples, their mean \code{predicted} probability, and the \code{observed} share, with
+its 95\% interval.
 \item \code{"decision"}: the \code{net_benefit} at each \code{threshold} (Vickers and Elkin 2006), beside the stage \code{"treat all"}.
 }
 
@@ -42,9 +43,10 @@ If the fit has no test samples these are for the samples that the calibration wa
 }
 \description{
 Learns a temperature and an intercept, \code{plogis(intercept + qlogis(p) / temperature)}, on the fit's validation
-samples, and judges them on its test samples. The intercept undoes the inflation that comes from weighting the
-classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so that a validation
-set with no errors still gives a finite result.
+samples, and judges them on its test samples. A fit that also learned from its validation samples uses them with its
+training samples, each as predicted by a model that held it out. The intercept undoes the inflation that comes from
+weighting the classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so
+that a validation set with no errors still gives a finite result.
 }
 \examples{
 model <- calibrate_model(fit(example_cohort(), seeds = 1:2))

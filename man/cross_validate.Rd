@@ -54,14 +54,14 @@ threads.}
 
 \item{x}{A cross-validation.}
 
-\item{what}{Which table.}
+\item{what}{Which table. It may also be given as \code{type}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 A cross-validation, with \link[=autoplot.tfgatenet_benchmark]{autoplot()} and \code{tidy()}, whose tables are those of
 \code{\link[=benchmark_models]{benchmark_models()}} without \code{model}. \code{estimate} is the mean over the folds in which a metric is defined, and \code{n}
-counts them. \code{pooled} is defined even if each study has only one class.
+counts them. If no fold has both classes, as with one class a study, a metric that compares them is \code{NA}.
 }
 \description{
 Folds are stratified by outcome, and keep each patient's samples together. They cover all labelled samples, whatever

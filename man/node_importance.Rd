@@ -65,7 +65,7 @@ metabolomic one. Each seed is scored alone, and the importance is their mean.
 \section{Shuffled labels}{
 
 Well-connected and often altered nodes score high whatever the outcome. With \code{shuffles}, the network is trained that
-many more times, with the same seeds, on labels that are shuffled between patients within training and validation.
+many more times, with the same seeds, on training and validation labels shuffled as in \code{\link[=permutation_test]{permutation_test()}}.
 A node's \code{expected} importance is its mean share of its layer in those fits, times the layer's total in the real one,
 and is subtracted. For the p-values, every fit's shares are standardised against the other fits and pooled within
 the layer. The q-values are Benjamini and Hochberg's, by layer. None can be below \code{1 / (shuffles + 1)}, so take at

@@ -37,9 +37,8 @@ after their last follow-up. \code{c_index} is Harrell's.
 
 \section{For two classes only}{
 
-\code{\link[=calibrate_model]{calibrate_model()}}, \code{\link[=permutation_test]{permutation_test()}}, \code{\link[=rewiring_test]{rewiring_test()}}, \code{\link[=gate_values]{gate_values()}}, \code{\link[=attribution_flow]{attribution_flow()}},
-\code{\link[=faithfulness]{faithfulness()}}, \code{\link[=stability]{stability()}}, ROC and precision-recall curves, and every \code{\link[=baseline_model]{baseline_model()}} but
-\code{"elastic_net"} and \code{"clinical"}.
+\code{\link[=calibrate_model]{calibrate_model()}}, \code{\link[=gate_values]{gate_values()}}, \code{\link[=attribution_flow]{attribution_flow()}}, \code{\link[=faithfulness]{faithfulness()}}, \code{\link[=stability]{stability()}}, ROC and
+precision-recall curves, and every \code{\link[=baseline_model]{baseline_model()}} but \code{"elastic_net"} and \code{"clinical"}.
 }
 
 \examples{

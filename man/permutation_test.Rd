@@ -14,7 +14,9 @@ permutation_test(
   control = fit_control(),
   BPPARAM = NULL,
   checkpoint = NULL,
-  seed = 1
+  seed = 1,
+  covariates = NULL,
+  shuffle_test = TRUE
 )
 
 rewiring_test(
@@ -26,7 +28,8 @@ rewiring_test(
   control = fit_control(),
   BPPARAM = NULL,
   checkpoint = NULL,
-  seed = 1
+  seed = 1,
+  covariates = NULL
 )
 
 \method{tidy}{tfgatenet_null_test}(x, what = c("metrics", "null", "failures"), ...)
@@ -49,13 +52,18 @@ threads.}
 
 \item{seed}{The seed of the shuffles or rewirings, and of the folds.}
 
+\item{covariates}{Clinical columns for every model, as in \link[=fit.tfgatenet_cohort]{fit()}.}
+
+\item{shuffle_test}{\code{FALSE} scores each refit on the true test labels, as in the Dual-BINN paper. That has less
+power, since a model of shuffled labels can point along a few strong features by chance.}
+
 \item{folds}{\code{NULL} for the cohort's own split. With folds, as in \code{\link[=cross_validate]{cross_validate()}}, a score is their mean.}
 
 \item{x}{A test.}
 
-\item{what}{Which table.}
+\item{what}{Which table. It may also be given as \code{type}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 A test, with \link[=autoplot.tfgatenet_null_test]{autoplot()} and \code{tidy()}. The tables of \code{what}:
@@ -70,15 +78,24 @@ Both refit the model many times, and rank its real score among those. The p-valu
 \verb{(1 + number at least as good) / (1 + number of refits)}, so 100 refits can give no less than 0.0099.
 }
 \details{
-\code{permutation_test()} asks whether the model has learned anything. It shuffles the labels within the training samples
-and within the validation samples, and scores on the true test labels. Patients swap labels whole, with patients who
-have as many samples. Where a few strong features carry the outcome, a model of shuffled labels can point along or
-against them by chance, so the null distribution is wide.
+\code{permutation_test()} asks whether the features say anything of the outcome, or with \code{covariates} anything more than
+those do. It shuffles the outcomes within the training, the validation and the test samples.
 
 \code{rewiring_test()} asks whether the biology helps, or only the sparsity. It rewires as \code{\link[=rewire_prior]{rewire_prior()}} does, but on
 the built network: the edges from genes or metabolites to their first units, and those from TFs to targets. So every
 unit keeps its exact numbers of edges on this cohort, and the network its number of parameters.
 }
+\section{Shuffles}{
+
+A patient's samples swap outcomes among themselves, as a matched design needs, and patients swap them whole with
+patients who have as many samples. If the number of samples nearly fixes the class, they swap whatever their number.
+That changes the shares of the classes, so only metrics whose chance level stays the same get a p-value.
+
+With \code{covariates}, every refit has them, and only samples for which they predict much the same outcome swap: those of
+one stage, say, or two to four neighbours in a regression on the covariates. So the refits score as well as the
+covariates allow.
+}
+
 \section{Clusters and checkpoints}{
 
 Graphs and inputs are prepared in the calling process, so workers need tfgatenet and no data folder. Results are the

@@ -18,11 +18,11 @@
 \method{glance}{tfgatenet_fit}(x, ...)
 }
 \arguments{
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 
 \item{x, object}{A fit.}
 
-\item{what}{Which table:
+\item{what}{Which table. It may also be given as \code{type}.
 \itemize{
 \item \code{"weights"}: \code{seed}, \code{layer}, \code{parameter}, \code{from}, \code{to} and \code{estimate}, a row for each parameter. Networks of
 different seeds may flip a unit's sign, so do not average weights over seeds. At most 20 million rows.

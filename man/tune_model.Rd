@@ -58,7 +58,7 @@ threads.}
 
 \item{x, object}{A result of \code{tune_model()}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 A list with the chosen \code{model}, ready for \link[=fit.tfgatenet_cohort]{fit()}, and its \code{best} settings. With

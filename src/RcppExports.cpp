@@ -11,18 +11,44 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// resampled_metrics
-Rcpp::NumericMatrix resampled_metrics(const std::vector<double>& probabilities, const std::vector<int>& labels, SEXP patients, double threshold, int resamples, int seed);
-RcppExport SEXP _tfgatenet_resampled_metrics(SEXP probabilitiesSEXP, SEXP labelsSEXP, SEXP patientsSEXP, SEXP thresholdSEXP, SEXP resamplesSEXP, SEXP seedSEXP) {
+// patient_weights
+Rcpp::NumericMatrix patient_weights(const std::vector<int>& patients, const std::vector<double>& values, int resamples, int seed);
+RcppExport SEXP _tfgatenet_patient_weights(SEXP patientsSEXP, SEXP valuesSEXP, SEXP resamplesSEXP, SEXP seedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type patients(patientsSEXP);
-    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type patients(patientsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
     Rcpp::traits::input_parameter< int >::type resamples(resamplesSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(resampled_metrics(probabilities, labels, patients, threshold, resamples, seed));
+    rcpp_result_gen = Rcpp::wrap(patient_weights(patients, values, resamples, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// two_class_sums
+Rcpp::NumericMatrix two_class_sums(const Rcpp::NumericMatrix& weights, const std::vector<double>& probabilities, const std::vector<int>& labels, const std::vector<int>& folds, double threshold);
+RcppExport SEXP _tfgatenet_two_class_sums(SEXP weightsSEXP, SEXP probabilitiesSEXP, SEXP labelsSEXP, SEXP foldsSEXP, SEXP thresholdSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    rcpp_result_gen = Rcpp::wrap(two_class_sums(weights, probabilities, labels, folds, threshold));
+    return rcpp_result_gen;
+END_RCPP
+}
+// concordance_sums
+Rcpp::NumericMatrix concordance_sums(const Rcpp::NumericMatrix& weights, const std::vector<int>& rows, const std::vector<int>& ranks, const std::vector<double>& times, const std::vector<int>& events);
+RcppExport SEXP _tfgatenet_concordance_sums(SEXP weightsSEXP, SEXP rowsSEXP, SEXP ranksSEXP, SEXP timesSEXP, SEXP eventsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type events(eventsSEXP);
+    rcpp_result_gen = Rcpp::wrap(concordance_sums(weights, rows, ranks, times, events));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -52,19 +78,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
     rcpp_result_gen = Rcpp::wrap(self_check(name));
-    return rcpp_result_gen;
-END_RCPP
-}
-// concordance_by_column
-std::vector<double> concordance_by_column(const std::vector<int>& ranks, const std::vector<double>& times, const std::vector<int>& events, const Rcpp::IntegerMatrix& weights);
-RcppExport SEXP _tfgatenet_concordance_by_column(SEXP ranksSEXP, SEXP timesSEXP, SEXP eventsSEXP, SEXP weightsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type ranks(ranksSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type events(eventsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(concordance_by_column(ranks, times, events, weights));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -234,11 +247,12 @@ END_RCPP
 RcppExport SEXP _rcpp_module_boot_core();
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_tfgatenet_resampled_metrics", (DL_FUNC) &_tfgatenet_resampled_metrics, 6},
+    {"_tfgatenet_patient_weights", (DL_FUNC) &_tfgatenet_patient_weights, 4},
+    {"_tfgatenet_two_class_sums", (DL_FUNC) &_tfgatenet_two_class_sums, 5},
+    {"_tfgatenet_concordance_sums", (DL_FUNC) &_tfgatenet_concordance_sums, 5},
     {"_tfgatenet_instruction_sets", (DL_FUNC) &_tfgatenet_instruction_sets, 0},
     {"_tfgatenet_take_offer", (DL_FUNC) &_tfgatenet_take_offer, 1},
     {"_tfgatenet_self_check", (DL_FUNC) &_tfgatenet_self_check, 1},
-    {"_tfgatenet_concordance_by_column", (DL_FUNC) &_tfgatenet_concordance_by_column, 4},
     {"_tfgatenet_count_numbers", (DL_FUNC) &_tfgatenet_count_numbers, 1},
     {"_tfgatenet_first_invalid", (DL_FUNC) &_tfgatenet_first_invalid, 2},
     {"_tfgatenet_nonzero_cells", (DL_FUNC) &_tfgatenet_nonzero_cells, 3},

@@ -41,7 +41,7 @@ double BinaryLoss::evaluate(const int* rows, const HeadValues& logits, HeadValue
 double BinaryLoss::score(const int* rows, const HeadValues& logits) const {
   std::vector<int> labels(logits.samples());
   std::transform(rows, rows + logits.samples(), labels.begin(), [this](int row) { return labels_[row]; });
-  return Ranking(mean_probabilities(logits), labels).metrics()[Metric::auprc];
+  return Ranking(mean_probabilities(logits), labels).average_precision();
 }
 
 std::vector<double> mean_probabilities(const HeadValues& logits) {

@@ -2,93 +2,144 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 
 namespace tfgatenet {
 namespace {
 
-double ratio(double part, double whole) { return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN(); }
-
 struct Counts {
-  double positives = 0;
-  double negatives = 0;
+  double cases = 0;
+  double controls = 0;
+
+  double total() const { return cases + controls; }
 };
 
-void add_threshold_metrics(const Counts& called, const Counts& all, Metrics& metrics) {
-  const double tp = called.positives;
-  const double fp = called.negatives;
-  const double fn = all.positives - tp;
-  const double tn = all.negatives - fp;
-  const bool both = all.positives > 0 && all.negatives > 0;
-  metrics[Metric::accuracy] = ratio(tp + tn, all.positives + all.negatives);
-  metrics[Metric::recall] = ratio(tp, all.positives);
-  metrics[Metric::specificity] = ratio(tn, all.negatives);
-  metrics[Metric::balanced_accuracy] = (metrics[Metric::recall] + metrics[Metric::specificity]) / 2;
-  metrics[Metric::precision] = ratio(tp, both ? tp + fp : 0);
-  metrics[Metric::f1] = ratio(2 * tp, both ? 2 * tp + fp + fn : 0);
-  // Calling every sample the same has the limit 0.
-  const double spread = std::sqrt((tp + fp) * (tn + fn) * all.positives * all.negatives);
-  metrics[Metric::mcc] = both && spread == 0 ? 0 : ratio(tp * tn - fp * fn, spread);
-}
+// Fenwick's tree of weights by rank. Ranks count from 1.
+class RankWeights {
+ public:
+  explicit RankWeights(int ranks) : sums_(ranks + 1) {}
+
+  void add(int rank, double weight) {
+    for (; rank < static_cast<int>(sums_.size()); rank += rank & -rank) {
+      sums_[rank] += weight;
+    }
+  }
+
+  double up_to(int rank) const {
+    double sum = 0;
+    for (; rank > 0; rank -= rank & -rank) {
+      sum += sums_[rank];
+    }
+    return sum;
+  }
+
+ private:
+  std::vector<double> sums_;
+};
 
 }  // namespace
 
 Ranking::Ranking(const std::vector<double>& probabilities, const std::vector<int>& labels,
-                 const std::vector<int>& groups, double threshold)
+                 const std::vector<int>& folds, double threshold)
     : threshold_(threshold) {
-  if (labels.size() != probabilities.size() || (!groups.empty() && groups.size() != labels.size())) {
-    throw std::invalid_argument("Probabilities, labels and groups differ in length.");
+  if (labels.size() != probabilities.size() || (!folds.empty() && folds.size() != labels.size())) {
+    throw std::invalid_argument("Probabilities, labels and folds differ in length.");
   }
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    cases_.push_back({probabilities[i], labels[i], groups.empty() ? 0 : groups[i]});
-    if (std::isnan(probabilities[i]) || cases_.back().group < 0) {
-      throw std::invalid_argument("A probability or a group is missing.");
+    if (std::isnan(probabilities[i])) {
+      throw std::invalid_argument("A probability is missing.");
     }
-    groups_ = std::max(groups_, cases_.back().group + 1);
+    cases_.push_back({probabilities[i], labels[i], folds.empty() ? 0 : folds[i], i});
   }
-  std::sort(cases_.begin(), cases_.end(), [](const Case& a, const Case& b) { return a.probability > b.probability; });
+  std::sort(cases_.begin(), cases_.end(), [](const Case& a, const Case& b) {
+    return a.fold != b.fold ? a.fold < b.fold : a.probability > b.probability;
+  });
+  for (std::size_t end = 1; end <= cases_.size(); ++end) {
+    if (end == cases_.size() || cases_[end].fold != cases_[end - 1].fold) {
+      fold_ends_.push_back(end);
+    }
+  }
 }
 
-Metrics Ranking::metrics() const { return weighted_metrics(std::vector<int>(groups_, 1)); }
-
-Metrics Ranking::resampled_metrics(Random& random) const {
-  std::vector<int> drawn(groups_);
-  for (int i = 0; i < groups_; ++i) {
-    ++drawn[random.below(groups_)];
+Sums Ranking::sums(const double* weights) const {
+  Sums sums{};
+  std::size_t first = 0;
+  for (const std::size_t last : fold_ends_) {
+    add_fold(first, last, weights, sums);
+    first = last;
   }
-  return weighted_metrics(drawn);
+  return sums;
 }
 
-Metrics Ranking::weighted_metrics(const std::vector<int>& group_weights) const {
+double Ranking::average_precision() const {
+  const Sums all = sums(std::vector<double>(cases_.size(), 1).data());
+  return all[Sum::precision] / all[Sum::ranked_cases];
+}
+
+void Ranking::add_fold(std::size_t first, std::size_t last, const double* weights, Sums& sums) const {
   Counts seen;
   Counts called;
+  double top_cases = 0;
   double concordant = 0;
-  double precision_sum = 0;
+  double precision = 0;
+  double precision_above = 0;
   double squared_error = 0;
-  for (std::size_t i = 0; i < cases_.size();) {
+  for (std::size_t i = first; i < last;) {
     const double probability = cases_[i].probability;
     Counts tied;
-    for (; i < cases_.size() && cases_[i].probability == probability; ++i) {
-      const int weight = group_weights[cases_[i].group];
-      tied.positives += weight * cases_[i].label;
-      tied.negatives += weight * (1 - cases_[i].label);
+    for (; i < last && cases_[i].probability == probability; ++i) {
+      const double weight = weights[cases_[i].sample];
+      tied.cases += weight * cases_[i].label;
+      tied.controls += weight * (1 - cases_[i].label);
     }
-    concordant += tied.negatives * (seen.positives + tied.positives / 2);
-    seen = {seen.positives + tied.positives, seen.negatives + tied.negatives};
-    precision_sum += tied.positives * seen.positives / std::max(1.0, seen.positives + seen.negatives);
-    squared_error +=
-        tied.positives * (1 - probability) * (1 - probability) + tied.negatives * probability * probability;
+    concordant += tied.controls * (seen.cases + tied.cases / 2);
+    if (seen.total() > 0) {
+      precision_above += tied.cases * seen.cases / seen.total();
+    } else {
+      top_cases = tied.cases;
+    }
+    seen = {seen.cases + tied.cases, seen.controls + tied.controls};
+    precision += tied.cases * seen.cases / seen.total();
+    squared_error += tied.cases * (1 - probability) * (1 - probability) + tied.controls * probability * probability;
     if (probability >= threshold_) {
       called = seen;
     }
   }
-  Metrics metrics{};
-  metrics[Metric::auroc] = ratio(concordant, seen.positives * seen.negatives);
-  metrics[Metric::auprc] = ratio(precision_sum, seen.negatives > 0 ? seen.positives : 0);
-  metrics[Metric::brier] = ratio(squared_error, seen.positives + seen.negatives);
-  add_threshold_metrics(called, seen, metrics);
-  return metrics;
+  sums[Sum::cases] += seen.cases;
+  sums[Sum::controls] += seen.controls;
+  sums[Sum::called_cases] += called.cases;
+  sums[Sum::called_controls] += called.controls;
+  sums[Sum::squared_error] += squared_error;
+  if (seen.cases > 0 && seen.controls > 0) {
+    // Pairs grow as the square of a fold's size, and what they tell only as its size.
+    const auto size = static_cast<double>(last - first);
+    sums[Sum::concordant] += concordant / size;
+    sums[Sum::pairs] += seen.cases * seen.controls / size;
+    sums[Sum::covariance] += (called.cases * seen.controls - called.controls * seen.cases) / size;
+    sums[Sum::call_variance] += called.total() * (seen.total() - called.total()) / size;
+    sums[Sum::ranked_cases] += seen.cases;
+    sums[Sum::precision] += precision;
+    sums[Sum::precision_above] += precision_above + top_cases * seen.cases / seen.total();
+  }
+}
+
+Concordance concordance(const std::vector<Followed>& samples, const double* weights) {
+  const auto ranks = static_cast<int>(samples.size());
+  RankWeights outlived(ranks);
+  Concordance sums;
+  auto added = samples.begin();
+  for (const Followed& sample : samples) {
+    if (!sample.event) {
+      continue;
+    }
+    // Two events at one time make no pair.
+    for (; added->time > sample.time || !added->event; ++added) {
+      outlived.add(added->rank, weights[added->row]);
+    }
+    sums.concordant += weights[sample.row] * (outlived.up_to(sample.rank - 1) + outlived.up_to(sample.rank)) / 2;
+    sums.pairs += weights[sample.row] * outlived.up_to(ranks);
+  }
+  return sums;
 }
 
 }  // namespace tfgatenet

@@ -22,8 +22,12 @@ null_pair <- function(patients, copies = 1, digits = 8) {
   }
   tibble::tibble(
     round = 1L, sample = as.character(seq_along(label)), patient = patient, label = label, probability = predict(),
-    probability_reference = predict()
+    probability_reference = predict(), fold = "1"
   )
+}
+
+tests_of_pair <- function(pair, resamples = 0) {
+  patient_tests(pair, list(kind = "binary", inflation = 1, conf_level = 0.95), resamples, 1)
 }
 
 # The cohort with other values and labels in these rows.

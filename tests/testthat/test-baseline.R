@@ -1,4 +1,4 @@
-training_matrix <- function(fit, part = "train") {
+training_matrix <- function(fit, part = c("train", "validation")) {
   cohort <- fit$cohort[split_rows(fit$cohort, part), ]
   list(
     cohort = cohort, x = baseline_matrix(encode_inputs(fit$inputs, cohort), fit$columns),
@@ -74,9 +74,26 @@ test_that("logistic regression is at the optimum of the ridge objective with C =
   expect_equal(as.vector(residual %*% train$x), model$learners[[1]]$coefficients, tolerance = 0.005)
 })
 
+test_that("the ridge path reaches the small penalty that a strong signal wants", {
+  skip_without_baseline("elastic_net")
+  model <- quick_fit(simulate_cohort("metabolomic", 150, effect = 2), baseline_model("elastic_net", alpha = 0))
+  train <- training_matrix(model)
+  # A path that ends where the lasso's would leaves it above 0.05.
+  expect_lt(mean((predict(model, train$cohort)[[3]] - train$y)^2), 0.005)
+})
+
+test_that("a baseline that learned from its validation samples is calibrated on refits", {
+  skip_without_baseline("logistic")
+  model <- quick_fit(simulate_cohort("metabolomic", effect = 0.3), baseline_model("logistic"))
+  tuned <- calibrate_model(model)
+  expect_lt(tuned$calibration$slope, 0.5)
+  expect_equal(nrow(tuned$calibrated_on), sum(model$cohort$samples$split != "test"))
+  expect_identical(tidy(tuned, type = "curve"), tidy(tuned, "curve"))
+})
+
 test_that("burden is the log count of each channel, and can join the genes", {
   skip_without_baseline("elastic_net")
-  model <- quick_fit(model = baseline_model("burden", with_validation = TRUE), seeds = 1)
+  model <- quick_fit(model = baseline_model("burden"), seeds = 1)
   rows <- sample_table(model$cohort)$split != "test"
   counts <- sapply(channel_matrices(model$cohort), rowSums)[rows, ]
   reference <- glm(sample_table(model$cohort)$outcome[rows] ~ log1p(counts), binomial)
@@ -110,6 +127,7 @@ test_that("bad baselines are refused before any work", {
 
 test_that("logistic regression reproduces the paper on the prostate split", {
   skip_without_baseline("logistic")
-  scores <- assess(quick_fit(real_cohort("prostate"), baseline_model("logistic")), resamples = 0)
+  paper_way <- baseline_model("logistic", with_validation = FALSE)
+  scores <- assess(quick_fit(real_cohort("prostate"), paper_way), resamples = 0)
   expect_lt(max(abs(scores$estimate[1:2] - c(0.910, 0.877))), 0.015)
 })

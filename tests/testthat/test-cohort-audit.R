@@ -66,6 +66,15 @@ test_that("every kind of outcome is audited, on the samples that a model would s
   expect_error(audit_cohort(cohort, batch = "day"), "no column \"day\"")
 })
 
+test_that("survival is audited by its times, and not by the length of follow-up", {
+  withr::local_seed(7)
+  followed <- function(time, end) as_survival(pmin(time, end), time <= end, NULL)
+  early <- checked(noise_cohort(outcome = followed(rexp(200, 1 + 9 * is_case), Inf), study = is_case), "study")
+  expect_true(early$flagged)
+  short <- checked(noise_cohort(outcome = followed(rexp(200), ifelse(is_case, 0.3, 3)), study = is_case), "study")
+  expect_lt(abs(short$auroc - 0.5), 0.08)
+})
+
 test_that("the note speaks only of the given rows, and only of what nearly fixes their outcome", {
   withr::local_seed(6)
   cohort <- noise_cohort(study = ifelse(is_case & 1:200 <= 100, "a", "b"), grade = ifelse(is_case, NA, 1))

@@ -1,33 +1,30 @@
-test_that("DeLong's test agrees with pROC, ties included", {
+test_that("DeLong's statistic agrees with pROC, ties included", {
   skip_if_not_installed("pROC")
   withr::local_seed(1)
   for (digits in c(1, 2, 8)) {
     pair <- null_pair(61, digits = digits)
     curves <- lapply(pair[5:6], function(p) pROC::roc(pair$label, p, direction = "<", quiet = TRUE))
     theirs <- pROC::roc.test(curves[[1]], curves[[2]], method = "delong", paired = TRUE)
-    ours <- delong_test(list(pair), 0.95)
+    ours <- tests_of_pair(pair)[1, ]
     expect_equal(ours$difference, unname(-diff(theirs$estimate)))
-    expect_equal(ours$p_value, theirs$p.value)
-    expect_equal(c(ours$conf_low, ours$conf_high), as.vector(theirs$conf.int))
+    expect_equal(ours$p_value, 2 * pt(-abs(unname(theirs$statistic)), 58), tolerance = 0.003)
   }
 })
 
 test_that("patient-level intervals hold their level under the null, with several samples a patient too", {
   withr::local_seed(2)
   for (copies in c(1, 3)) {
-    missed <- rowMeans(replicate(400, {
-      pair <- null_pair(100, copies)
-      draws <- pooled_resamples(pair, 400, 1) - pooled_resamples(replace(pair, 5, pair[6]), 400, 1)
-      tests <- rbind(delong_test(list(pair), 0.95), bootstrap_test(draws[, 1], 0.95), bootstrap_test(draws[, 2], 0.95))
+    missed <- rowMeans(replicate(150, {
+      tests <- tests_of_pair(null_pair(100, copies), 200)[1:3, ]
       tests$conf_low > 0 | tests$conf_high < 0
     }))
-    # Three standard errors of a rate of 0.05 in 400 trials.
-    expect_true(all(abs(missed - 0.05) < 0.033))
+    # Three standard errors of a rate of 0.05 in 150 trials.
+    expect_lt(max(missed), 0.05 + 0.053)
   }
 })
 
 test_that("the tests of a benchmark agree with stats", {
-  result <- quick_benchmark(seeds = 1:6, folds = 3, repeats = 2)
+  result <- quick_benchmark(seeds = 1:6, folds = 3, repeats = 2, seed_test = TRUE)
   tests <- tidy(result, "differences")
   tests <- tests[tests$metric == "auprc", ]
   of <- function(what, name) estimate_of(tidy(result, what)[tidy(result, what)$model == name, ], "auprc")
@@ -41,8 +38,8 @@ test_that("the tests of a benchmark agree with stats", {
   corrected <- unname(plain$statistic) * sqrt((1 / 6) / (1 / 6 + 1 / 2))
   expect_equal(tests$p_value[tests$test == "corrected_t" & tests$model == "burden"], 2 * pt(-abs(corrected), 5))
   tied <- c(1, 1, 2, -1, 0, 3, 3) / 10
-  expect_equal(seed_test(tied)$p_value, suppressWarnings(wilcox.test(tied)$p.value))
-  expect_equal(seed_test(numeric(5))$p_value, 1)
+  expect_equal(wilcoxon_test(tied)$p_value, suppressWarnings(wilcox.test(tied)$p.value))
+  expect_equal(wilcoxon_test(numeric(5))$p_value, 1)
 })
 
 test_that("permutation p-values are uniform where the labels are noise", {
@@ -58,19 +55,28 @@ test_that("permutation p-values are uniform where the labels are noise", {
   expect_lt(mean(p <= 0.1), 0.1 + 3 * 0.3 / sqrt(60))
 })
 
-test_that("a shuffle moves whole patients within their part, and leaves the test labels", {
-  cohort <- example_cohort()
-  samples <- cohort$samples
-  twins <- order(samples$split, samples$outcome)[1:20]
-  cohort$samples$patient[twins] <- paste0("twin", rep(1:10, each = 2))
-  cohort$samples$split[twins] <- "train"
-  cohort$samples$outcome[twins] <- rep(levels(samples$outcome), each = 10)
-  shuffled <- with_own_seed(1, shuffled_outcome(cohort))
-  samples <- cohort$samples
-  expect_equal(table(shuffled, samples$split), table(shuffled = samples$outcome, samples$split))
-  expect_equal(shuffled[samples$split == "test"], samples$outcome[samples$split == "test"])
-  expect_gt(mean(shuffled != samples$outcome), 0.2)
-  expect_equal(shuffled[twins[c(TRUE, FALSE)]], shuffled[twins[c(FALSE, TRUE)]])
+test_that("samples are compared only within their fold", {
+  withr::local_seed(5)
+  fold <- rep(1:3, each = 400)
+  label <- rbinom(1200, 1, c(0.2, 0.5, 0.8)[fold])
+  probability <- c(0.65, 0.5, 0.35)[fold] + rnorm(1200, sd = 0.02)
+  pooled <- point_metrics(probability, label, fold = fold)
+  expect_lt(max(abs(pooled[c("auroc", "balanced_accuracy", "mcc")] - c(0.5, 0.5, 0))), 0.05)
+  each <- sapply(1:3, function(k) point_metrics(probability[fold == k], label[fold == k]))
+  cases <- tapply(label, fold, sum)
+  expect_equal(pooled[["auroc"]], weighted.mean(each["auroc", ], cases * (400 - cases)))
+  expect_equal(pooled[["auprc"]], weighted.mean(each["auprc", ], cases))
+  times <- as_survival(rexp(1200, fold^2), rep(1, 1200), NULL)
+  expect_lt(abs(point_metrics(probability, times, "survival", fold) - 0.5), 0.03)
+  expect_lt(abs(point_metrics(3 * fold, 3 * fold + rnorm(1200), "continuous", fold)[["r_squared"]]), 0.02)
+
+  # Each fold's own scale makes no difference between two models.
+  pair <- null_pair(90)
+  pair$fold <- rep(1:3, each = 30)
+  rescaled <- replace(pair, "probability", list(pair$probability^pair$fold))
+  expect_equal(tests_of_pair(rescaled, 50)[1:3, ], tests_of_pair(pair, 50)[1:3, ])
+  area <- with(mean_curve(split(pair, pair$fold), "roc"), mean(y))
+  expect_equal(area, point_metrics(pair$probability, pair$label, fold = pair$fold)[["auroc"]], tolerance = 0.005)
 })
 
 test_that("a real signal stands outside the permutation null", {

@@ -6,6 +6,7 @@ test_that("a benchmark has the scores of the same fits made one by one", {
   expect_equal(metrics$pooled_low, assess(alone, resamples = 50)$conf_low)
   printed <- capture.output(print(result))
   expect_lt(grep("over patients", printed), grep("Mean \\(SD\\)", printed))
+  expect_false(any(grepl("Wilcoxon", printed)) || "seed_wilcoxon" %in% tidy(result, type = "differences")$test)
   for (type in c("differences", "distribution", "heatmap", "roc", "pr")) {
     expect_silent(ggplot2::ggplot_build(autoplot(result, type = type)))
   }
@@ -18,6 +19,7 @@ test_that("the line-up and the ablations come from one call", {
       result <- suppressMessages(benchmark_models(example_cohort(kind), models, 1, control = control, resamples = 0))
       expect_gte(length(unique(tidy(result)$model)), 3)
       expect_equal(nrow(tidy(result, "failures")), 0)
+      expect_equal("Elastic net" %in% result$models, is.null(models) && length(absent_packages("glmnet")) == 0)
     }
   }
 })
@@ -49,7 +51,7 @@ test_that("nothing of a held-out fold reaches its fit", {
   }
 })
 
-test_that("a left-out study takes its patients with it, and one-class studies are pooled", {
+test_that("a left-out study takes its patients with it, and one-class studies are not ranked", {
   cohort <- example_cohort()
   cohort$samples$study <- paste(cohort$samples$outcome, rep_len(1:2, nrow(cohort)))
   shared <- match(c("primary 1", "primary 2"), cohort$samples$study)
@@ -58,7 +60,7 @@ test_that("a left-out study takes its patients with it, and one-class studies ar
   expect_equal(plan$splits[[3]]$part[shared], c("test", NA))
   result <- suppressMessages(cross_validate(cohort, folds = "study", seeds = 1, control = fit_control(epochs = 2)))
   expect_named(tidy(result), c("metric", "estimate", "sd", "n", "pooled", "pooled_low", "pooled_high"))
-  expect_true(is.na(tidy(result)$estimate[1]) && !is.na(tidy(result)$pooled[1]))
+  expect_equal(tidy(result)$metric[is.na(tidy(result)$pooled)], c("auroc", "auprc", "balanced_accuracy", "mcc"))
   expect_output(print(result), "each study")
   expect_silent(ggplot2::ggplot_build(autoplot(result)))
 })

@@ -55,15 +55,6 @@ test_that("shuffled labels single out planted metabolites", {
   expect_s3_class(autoplot(table), "ggplot")
 })
 
-test_that("shuffling keeps each part's classes, each patient's label, and the test samples", {
-  cohort <- example_cohort()
-  cohort$samples$patient <- paste(cohort$samples$split, cohort$samples$outcome, seq_len(nrow(cohort)) %% 40)
-  shuffled <- with_own_seed(1, with_shuffled_labels(cohort))$samples
-  expect_equal(table(shuffled$split, shuffled$outcome), table(cohort$samples$split, cohort$samples$outcome))
-  expect_true(all(rowSums(table(shuffled$patient, shuffled$outcome) > 0) == 1))
-  expect_setequal(shuffled$split[shuffled$outcome != cohort$samples$outcome], c("train", "validation"))
-})
-
 test_that("masking equals predicting from data without those features", {
   model <- quick_fit(model = tf_gatenet(burden = FALSE), epochs = NULL)
   importance <- node_importance(model)

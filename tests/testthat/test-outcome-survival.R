@@ -86,7 +86,7 @@ test_that("curves and the C-index match the survival package", {
   weights <- rep_len(1:3, nrow(table))
   copies <- rep(seq_along(risk), weights)
   expect_equal(
-    weighted_concordance(risk, table$months, table$died, cbind(weights)),
+    point_metrics(risk[copies], unclass(table$outcome)[copies], "survival")[[1]],
     survival::concordance(survival::Surv(table$months, table$died)[copies] ~ risk[copies], reverse = TRUE)$concordance
   )
 })

@@ -57,9 +57,7 @@ test_that("what needs two classes refuses the others", {
     for (use in list(calibrate_model, gate_values, faithfulness, stability, attribution_flow)) {
       expect_failure_naming(use(model), "needs an outcome of two classes")
     }
-    for (use in list(permutation_test, rewiring_test, function(cohort) fit(cohort, baseline_model("burden")))) {
-      expect_failure_naming(use(model$cohort), "needs an outcome of two classes")
-    }
+    expect_failure_naming(fit(model$cohort, baseline_model("burden")), "needs an outcome of two classes")
     expect_failure_naming(autoplot(model, "roc"), "two classes")
     expect_failure_naming(assess(model, threshold = 0.3), "two classes")
     expect_failure_naming(assess(model, example_cohort()), "The model predicts")
@@ -100,8 +98,9 @@ test_that("the clinical baseline's coefficients are in the outcome's units", {
   skip_if_not_installed("glmnet")
   cohort <- fits$continuous$cohort
   model <- suppressMessages(fit(cohort, baseline_model("clinical", cost = 1e4), covariates = "age", seeds = 1))
-  training <- subset(augment(model), split == "train")
-  expected <- stats::lm(outcome ~ scale(age), training)
+  training <- subset(augment(model), split != "test")
+  term <- model$inputs$terms[[1]]
+  expected <- stats::lm(training$outcome ~ term_columns(term, training$age))
   expect_equal(training$.pred, unname(stats::fitted(expected)), tolerance = 1e-4)
   expect_equal(tidy(model)$estimate, unname(stats::coef(expected)), tolerance = 1e-4)
 })

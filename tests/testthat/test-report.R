@@ -73,7 +73,7 @@ test_that("a baseline's report has its coefficients or splits, and nothing of ne
   largest <- terms[which.max(abs(terms$estimate)), ]
   page <- report_of(model)
   expect_says(page, sprintf("<tbody><tr><td>%s</td><td>%s</td>", largest$feature, largest$level), "alpha = 0.5")
-  expect_says(page, "<strong>240</strong><span>training samples")
+  expect_says(page, "<strong>320</strong><span>training samples")
   expect_omits(page, "DeepSHAP", "Adam")
   expect_says(report_of(quick_fit(model = baseline_model("forest", trees = 5))), "Splits", "trees = 5", "2 seeds")
 })
@@ -139,8 +139,8 @@ test_that("names and labels stay text, in any locale", {
 
 test_that("the groups of the calibration plot agree with stats and survival", {
   skip_if_not_installed("survival")
-  wilson <- stats::prop.test(7, 30, correct = FALSE)$conf.int
-  expect_equal(unname(unlist(share_interval(7 / 30, 30))), c(7 / 30, wilson))
+  exact <- stats::binom.test(7, 30)$conf.int
+  expect_equal(unname(unlist(share_interval(7 / 30, 30))), c(7 / 30, exact))
   expect_equal(unname(unlist(mean_interval(c(1, 4, 6, 9), 4))), c(5, stats::t.test(c(1, 4, 6, 9))$conf.int))
   outcome <- outcome_cohort("survival")$samples$outcome
   curve <- survival::survfit(survival::Surv(event_times(outcome), event_flags(outcome)) ~ 1)
