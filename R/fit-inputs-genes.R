@@ -40,7 +40,8 @@ log_burden <- function(channels, inputs, samples) {
 channel_scales <- function(cohort, train, genes) {
   lapply(stats::setNames(nm = setdiff(names(cohort$channels), genomic_channels)), function(name) {
     x <- feature_matrix(cohort[train, genes], name)
-    list(centre = unname(colMeans(x, na.rm = TRUE)), spread = by_column(x, stats::sd, na.rm = TRUE))
+    scale <- list(centre = unname(colMeans(x, na.rm = TRUE)), spread = by_column(x, stats::sd, na.rm = TRUE))
+    c(scale, list(limits = plausible_limits(t((t(x) - scale$centre) / scale$spread))))
   })
 }
 
@@ -59,6 +60,7 @@ standardised_channel <- function(channel, name, inputs, cohort, gene_of) {
   if (isTRUE(stats::median(abs(z), na.rm = TRUE) > 3)) {
     cli::cli_abort("The new data's {.field {name}} is on another scale than in training.", call = NULL)
   }
+  z <- replace(within_limits(z, if (!is.null(scale$limits)) lapply(scale$limits, `[`, gene_of[used]))$z, is.na(z), NA)
   replace(channel, c("sample", "feature", "value"), list(c(row(z)), used[col(z)], measurement_sd * c(z)))
 }
 
