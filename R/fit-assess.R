@@ -93,7 +93,9 @@ with_correct_rates <- function(table, sources, resample) {
   if (length(known) == 0 || !"accuracy" %in% table$metric) {
     return(table)
   }
-  rates <- do.call(rbind, lapply(known, function(source) resample(sources %in% source)))
+  rates <- do.call(rbind, lapply(known, function(source) {
+    if (all(sources %in% source)) table else resample(sources %in% source)
+  }))
   rates <- rates[rates$metric == "accuracy", ]
   rates$metric <- "correct_rate"
   tibble::tibble(rbind(table, rates), source = c(rep(NA, nrow(table)), known))

@@ -5,6 +5,10 @@ linear_learner <- function(coefficients) {
   list(intercept = coefficients[1], coefficients = coefficients[-1])
 }
 
+linear_link <- function(learner, x) {
+  as.matrix(x %*% learner$coefficients) + rep(learner$intercept, each = nrow(x))
+}
+
 # glmnet wants two columns or more, and is faster on a dense matrix if the data are dense.
 glmnet_matrix <- function(x) {
   x <- cbind(x, 0)
@@ -42,12 +46,18 @@ learn_elastic_net <- function(data, settings) {
   problem <- glmnet_problem(data)
   # The first penalty grows as 1 / alpha, up to a thousandfold, so the path must go as much further.
   depth <- problem$depth * min(max(2 * settings$alpha, 0.002), 1)
+  # Covariates are fitted first, or the penalty that many features need would flatten them. With no penalty at all, a
+  # level with no event would stop the fit.
+  first <- if (any(data$is_term)) {
+    learn_ridge(replace(data, "x", list(data$x %*% Matrix::Diagonal(x = 1 * data$is_term))), list(cost = 1))
+  }
   search <- rlang::inject(glmnet::cv.glmnet(
     !!!problem$arguments,
     alpha = settings$alpha, penalty.factor = c(!data$is_burden, 1), foldid = inner_folds(data, problem$strata),
-    nlambda = 40, lambda.min.ratio = depth
+    nlambda = 40, lambda.min.ratio = depth, offset = if (!is.null(first)) drop(linear_link(first, data$x))
   ))
-  glmnet_learner(search$glmnet.fit, match(search$lambda.min, search$lambda))
+  learner <- glmnet_learner(search$glmnet.fit, match(search$lambda.min, search$lambda))
+  if (is.null(first)) learner else Map(`+`, learner, first)
 }
 
 learn_plain_logistic <- function(data, settings) {

@@ -39,7 +39,7 @@ train_baseline <- function(x, columns, replicate, control) {
   data <- list(
     kind = replicate$kind, events = replicate$events[rows],
     x = x[rows, , drop = FALSE], y = replicate$labels[rows], patients = replicate$patients[rows],
-    is_burden = columns$feature == 0, threads = control$threads %||% default_threads()
+    is_burden = columns$feature == 0, is_term = columns$is_term, threads = control$threads %||% default_threads()
   )
   tryCatch(
     list(learner = with_own_seed(replicate$seed, learn(data, settings))),
@@ -55,7 +55,7 @@ baseline_probabilities <- function(fit, encoded) {
   }
   by_seed <- vapply(fit$learners, function(learner) {
     if (is.null(learner$nodes)) {
-      return(stats::plogis(learner$intercept + as.vector(x %*% learner$coefficients)))
+      return(stats::plogis(as.vector(linear_link(learner, x))))
     }
     leaves <- leaf_values(learner$nodes, learner$roots, x)
     if (is.null(learner$intercept)) rowMeans(leaves) else stats::plogis(learner$intercept + rowSums(leaves))

@@ -41,6 +41,7 @@ with_terms <- function(design, covariates, training, call) {
   if (is_baseline(design)) {
     added <- length(design$inputs$features) + seq_along(unlist(lapply(blocks, `[[`, "units")))
     design$columns <- Map(c, design$columns, list(added, rep(1L, length(added))))
+    design$columns$is_term <- design$columns$feature %in% added
   } else if (length(blocks) > 0) {
     design$graph <- with_blocks(design$graph, blocks)
   }

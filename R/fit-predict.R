@@ -34,7 +34,7 @@
 #' @return A tibble with a row for each sample, in order.
 #' * `predict()`: `sample`, then `.pred_<level>` for each level, the mean over the seeds; or `.pred_class`, the second
 #'   level where its probability is at least 0.5. The attribute `coverage` has each sample's coverage.
-#' * `augment()`: the [sample_table()], all of those columns, and `.coverage`. A level named `class` has `.pred_class_1`.
+#' * `augment()`: the [sample_table()], all of those columns, and `.coverage`. A level `class` has `.pred_class_1`.
 #' @examples
 #' model <- fit(example_cohort(), seeds = 1:2)
 #' predict(model, example_cohort()[1:3, ])

@@ -19,7 +19,8 @@
 #' [dual_binn()]. Classes are not weighted. Only `"forest"` and `"ten_dm"` depend on the seed; the others are fitted
 #' once, whatever the number of seeds.
 #'
-#' Only `"elastic_net"` and `"clinical"` take other [outcomes] than two classes.
+#' Only `"elastic_net"` and `"clinical"` take other [outcomes] than two classes. With `covariates`, the elastic net
+#' starts from the clinical model and adds to it.
 #'
 #' A fit holds coefficients or tables of nodes, so it predicts without the package that trained it.
 #'

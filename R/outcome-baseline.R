@@ -22,7 +22,7 @@ glmnet_problem <- function(data) {
 
 # As the core's: classes stand one below the other.
 glmnet_outputs <- function(learner, x) {
-  link <- as.matrix(x %*% learner$coefficients) + rep(learner$intercept, each = nrow(x))
+  link <- linear_link(learner, x)
   if (ncol(link) > 1) {
     odds <- exp(link - apply(link, 1, max))
     link <- odds / rowSums(odds)

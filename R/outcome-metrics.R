@@ -32,7 +32,7 @@ metric_names <- function(outcome) {
 ranked_share <- 0.5
 
 binary_metrics <- function(prediction, label, folds, resampler, threshold, other) {
-  sums <- resampler$sums(function(weights) two_class_sums(weights, prediction, label, folds, threshold))
+  sums <- ranking_sums(prediction, label, folds, resampler, threshold)
   case <- resampler$imagine(label == 1)
   control <- resampler$imagine(label == 0)
   anyone <- resampler$imagine()
@@ -59,6 +59,12 @@ binary_metrics <- function(prediction, label, folds, resampler, threshold, other
     precision = both * calls$precision, recall = calls$recall, specificity = calls$specificity,
     brier = with_imagined(sums$squared_error / total, total, anyone, best = 0, worst = worst_brier)
   )
+}
+
+ranking_sums <- function(prediction, label, folds, resampler, threshold = 0.5) {
+  sorted <- order(folds, -prediction, method = "radix")
+  samples <- list(prediction[sorted], as.integer(label)[sorted], folds[sorted])
+  resampler$sums(function(weights) two_class_sums(weights, samples[[1]], samples[[2]], samples[[3]], threshold), sorted)
 }
 
 imagined_auroc <- function(sums, case, control) {
@@ -88,7 +94,7 @@ multiclass_metrics <- function(prediction, label, folds, resampler, other, ...) 
   # With a coin for each class, a resample would seldom have them all right or all wrong.
   coins <- list(resampler$imagine()["right"], resampler$imagine()["right"])
   against_rest <- lapply(sort(unique(label)), function(class) {
-    sums <- resampler$sums(function(weights) two_class_sums(weights, shares[, class + 1], label == class, folds, 1))
+    sums <- ranking_sums(shares[, class + 1], label == class, folds, resampler)
     imagine <- function(rows, coin) c(resampler$imagine(rows)["weight"], coin)
     imagined_auroc(sums, imagine(label == class, coins[[1]]), imagine(label != class, coins[[2]]))
   })

@@ -2,17 +2,18 @@
 # is ever lost. A few patients may all happen to be predicted well, or badly, so each resample also has an imagined
 # patient who is right or wrong by the toss of a coin. For a proportion that gives the mid-p interval.
 
-# `sums(f)` gives what `f` makes of the weights (samples by resamples), as columns whose first value is for the samples
-# as they are. `imagine(rows)` gives the `weight` of a patient like those of these rows, and whether they are `right`.
+# `sums(f, order)` gives what `f` makes of the weights (samples in that order, by resamples), as columns whose first
+# value is for the samples as they are. `imagine(rows)` gives the `weight` of a patient like those of these rows, and
+# whether they are `right`.
 # The weights depend on the `patients` and `seed` alone. `inflation` multiplies their variance. Two models that agree on
 # every real patient may differ on the next, so a `rival` tosses its own coins, but for those that are `shared`.
 new_resampler <- function(patients, resamples, seed, inflation = 1, rival = FALSE) {
   patients <- match(patients, unique(patients))
-  sums <- function(f) {
-    # About a million weights at a time, which bounds the memory.
-    counts <- if (resamples > 0) tabulate(ceiling(seq_len(resamples) / max(32, 1e6 %/% length(patients))))
+  sums <- function(f, order = TRUE) {
+    # Few enough weights at a time to stay in the cache.
+    counts <- if (resamples > 0) tabulate(ceiling(seq_len(resamples) / max(16, 2e5 %/% length(patients))))
     seeds <- if (resamples > 0) with_own_seed(seed, sample.int(.Machine$integer.max, length(counts)))
-    draw <- function(count, seed) f(patient_weights(patients, gamma_quantiles(inflation), count, seed))
+    draw <- function(count, seed) f(patient_weights(patients[order], gamma_quantiles(inflation), count, seed))
     table <- do.call(rbind, c(list(f(matrix(1, length(patients)))), Map(draw, counts, seeds)))
     lapply(stats::setNames(seq_len(ncol(table)), colnames(table)), function(column) unname(table[, column]))
   }

@@ -25,7 +25,6 @@ outcome_shuffler <- function(samples, parts, covariates = NULL) {
 # Each sample's `pool` of patients who swap. They have as many samples, which keeps every count. But if the number of
 # samples goes with the outcome, that would move little, and patients with one outcome swap with those of `any_size`.
 swap_pools <- function(outcome, patient, stratum) {
-  by_patient <- function(codes, summary) set_codes(lapply(unname(split(codes, patient)), summary))[patient]
   is_uniform <- function(codes) !patient %in% patient[codes != codes[match(patient, patient)]]
   group <- as.integer(outcome_strata(outcome))
   # The number of patients that a swap is expected to move to another group.
@@ -33,10 +32,15 @@ swap_pools <- function(outcome, patient, stratum) {
     counts <- table(pool[!duplicated(patient)], group[!duplicated(patient)])
     sum(counts) - sum(counts^2 / rowSums(counts))
   }
-  same_size <- by_patient(stratum, sort)
-  any_size <- is_uniform(match(as.character(outcome), as.character(outcome))) & is_uniform(stratum)
+  repeated <- patient %in% patient[duplicated(patient)]
+  sets <- split(stratum[repeated][order(stratum[repeated])], patient[repeated][order(stratum[repeated])])
+  same_size <- replace(stratum, repeated, max(stratum) + set_codes(sets)[match(patient[repeated], names(sets))])
+  any_size <- is_uniform(match(unclass(outcome), unclass(outcome))) & is_uniform(stratum)
   loose <- ifelse(any_size, -stratum, same_size)
-  if (moved(same_size) >= moved(loose) / 2) list(pool = same_size, any_size = FALSE) else list(pool = loose, any_size = any_size)
+  if (moved(same_size) < moved(loose) / 2) {
+    return(list(pool = loose, any_size = any_size))
+  }
+  list(pool = same_size, any_size = FALSE)
 }
 
 # Groups of samples of one `part` for which the `covariates` predict much the same outcome (Hansen 2008).

@@ -139,5 +139,6 @@ mean_curve <- function(folds, type) {
   x <- seq(0, 1, by = 0.001)
   heights <- vapply(curves, function(curve) stats::approx(curve$x, curve$y, x, ties = "ordered")$y, x)
   weights <- vapply(folds, function(fold) sum(fold$label) * if (type == "roc") mean(1 - fold$label) else 1, 0)
-  tibble::tibble(x = x, y = as.vector(heights %*% weights) / sum(weights))
+  points <- tibble::tibble(x = x, y = as.vector(heights %*% weights) / sum(weights))
+  if (type == "roc") rbind(c(0, 0), points) else points
 }

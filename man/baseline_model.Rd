@@ -46,7 +46,8 @@ Genomic inputs are each gene's channels as read, with 0 for what was not measure
 \code{\link[=dual_binn]{dual_binn()}}. Classes are not weighted. Only \code{"forest"} and \code{"ten_dm"} depend on the seed; the others are fitted
 once, whatever the number of seeds.
 
-Only \code{"elastic_net"} and \code{"clinical"} take other \link{outcomes} than two classes.
+Only \code{"elastic_net"} and \code{"clinical"} take other \link{outcomes} than two classes. With \code{covariates}, the elastic net
+starts from the clinical model and adds to it.
 
 A fit holds coefficients or tables of nodes, so it predicts without the package that trained it.
 }

@@ -38,7 +38,7 @@ A tibble with a row for each sample, in order.
 \itemize{
 \item \code{predict()}: \code{sample}, then \verb{.pred_<level>} for each level, the mean over the seeds; or \code{.pred_class}, the second
 level where its probability is at least 0.5. The attribute \code{coverage} has each sample's coverage.
-\item \code{augment()}: the \code{\link[=sample_table]{sample_table()}}, all of those columns, and \code{.coverage}. A level named \code{class} has \code{.pred_class_1}.
+\item \code{augment()}: the \code{\link[=sample_table]{sample_table()}}, all of those columns, and \code{.coverage}. A level \code{class} has \code{.pred_class_1}.
 }
 }
 \description{

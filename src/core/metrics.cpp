@@ -45,15 +45,19 @@ Ranking::Ranking(const std::vector<double>& probabilities, const std::vector<int
   if (labels.size() != probabilities.size() || (!folds.empty() && folds.size() != labels.size())) {
     throw std::invalid_argument("Probabilities, labels and folds differ in length.");
   }
+  cases_.reserve(labels.size());
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (std::isnan(probabilities[i])) {
       throw std::invalid_argument("A probability is missing.");
     }
     cases_.push_back({probabilities[i], labels[i], folds.empty() ? 0 : folds[i], i});
   }
-  std::sort(cases_.begin(), cases_.end(), [](const Case& a, const Case& b) {
+  const auto before = [](const Case& a, const Case& b) {
     return a.fold != b.fold ? a.fold < b.fold : a.probability > b.probability;
-  });
+  };
+  if (!std::is_sorted(cases_.begin(), cases_.end(), before)) {
+    std::sort(cases_.begin(), cases_.end(), before);
+  }
   for (std::size_t end = 1; end <= cases_.size(); ++end) {
     if (end == cases_.size() || cases_[end].fold != cases_[end - 1].fold) {
       fold_ends_.push_back(end);
@@ -80,6 +84,7 @@ void Ranking::add_fold(std::size_t first, std::size_t last, const double* weight
   Counts seen;
   Counts called;
   double top_cases = 0;
+  double share = 0;  // Of cases among those seen.
   double concordant = 0;
   double precision = 0;
   double precision_above = 0;
@@ -93,13 +98,11 @@ void Ranking::add_fold(std::size_t first, std::size_t last, const double* weight
       tied.controls += weight * (1 - cases_[i].label);
     }
     concordant += tied.controls * (seen.cases + tied.cases / 2);
-    if (seen.total() > 0) {
-      precision_above += tied.cases * seen.cases / seen.total();
-    } else {
-      top_cases = tied.cases;
-    }
+    top_cases = seen.total() > 0 ? top_cases : tied.cases;
+    precision_above += tied.cases * share;
     seen = {seen.cases + tied.cases, seen.controls + tied.controls};
-    precision += tied.cases * seen.cases / seen.total();
+    share = seen.cases / seen.total();
+    precision += tied.cases * share;
     squared_error += tied.cases * (1 - probability) * (1 - probability) + tied.controls * probability * probability;
     if (probability >= threshold_) {
       called = seen;
@@ -119,7 +122,7 @@ void Ranking::add_fold(std::size_t first, std::size_t last, const double* weight
     sums[Sum::call_variance] += called.total() * (seen.total() - called.total()) / size;
     sums[Sum::ranked_cases] += seen.cases;
     sums[Sum::precision] += precision;
-    sums[Sum::precision_above] += precision_above + top_cases * seen.cases / seen.total();
+    sums[Sum::precision_above] += precision_above + top_cases * share;
   }
 }
 

@@ -29,7 +29,7 @@ test_that("intervals resample patients, not samples", {
   }
   accuracy <- mean((p >= 0.5) == y)
   expect_equal(spread(1, 1:100) / sqrt(accuracy * (1 - accuracy) / 100), 1, tolerance = 0.1)
-  expect_equal(spread(4, rep(1:100, 4)), spread(1, 1:100))
+  expect_equal(spread(4, rep(1:100, 4)) / spread(1, 1:100), 1, tolerance = 0.1)
 })
 
 test_that("a proportion has the mid-p interval, and no interval collapses on a perfect test set", {

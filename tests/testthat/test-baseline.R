@@ -82,6 +82,17 @@ test_that("the ridge path reaches the small penalty that a strong signal wants",
   expect_lt(mean((predict(model, train$cohort)[[3]] - train$y)^2), 0.005)
 })
 
+test_that("useless features cost the elastic net's covariate nothing", {
+  skip_without_baseline("elastic_net")
+  withr::local_seed(1)
+  cohort <- simulate_cohort("metabolomic", 300, effect = 0)
+  case <- sample_table(cohort)$outcome == "case"
+  stage <- letters[findInterval(2 * case + rnorm(300), 0:2) + 1]
+  sample_table(cohort) <- data.frame(sample = rownames(cohort), stage)
+  risk <- function(kind) predict(suppressMessages(fit(cohort, baseline_model(kind), "stage", seeds = 1)))[[3]]
+  expect_lt(mean(abs(risk("elastic_net") - risk("clinical"))), 0.03)
+})
+
 test_that("a baseline that learned from its validation samples is calibrated on refits", {
   skip_without_baseline("logistic")
   model <- quick_fit(simulate_cohort("metabolomic", effect = 0.3), baseline_model("logistic"))
