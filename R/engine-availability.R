@@ -16,7 +16,7 @@
 #' On Linux, `R CMD INSTALL` looks for LibTorch in `LIBTORCH_HOME`, or else in the torch package, in conda and in
 #' Python's torch. It looks for nvcc in `CUDA_HOME`, on the `PATH`, beside LibTorch and in `/usr/local/cuda`. It builds
 #' what these allow, and says so. `LIBTORCH_HOME=none` builds the CPU engine alone. `"cuda"` needs nvcc, a LibTorch
-#' built with CUDA, and a GPU of compute capability 8.0 or later; it takes the first of `CUDA_VISIBLE_DEVICES`.
+#' built with CUDA, and a GPU that both of them support; it takes the first of `CUDA_VISIBLE_DEVICES`.
 #'
 #' @return A tibble of `engine`, `available` and `detail`, which says why an engine is not available. The detail of the
 #'   CPU engine lists the instruction sets that this processor has, the one in use first.
@@ -37,7 +37,8 @@ engine_names <- c("cpu", "torch", "cuda")
 # What this R process has learned of its engines.
 engine_memory <- new.env()
 
-# What configure wrote: the engines `built`, and for `torch` and `cuda` the path in use, or why there is none.
+# What configure wrote: the engines `built`, and for `torch` and `cuda` the path in use, or why there is none. If that
+# LibTorch belongs to an R package, `package` names it.
 build_record <- function() {
   rlang::env_cache(engine_memory, "record", as.list(read.dcf(system.file("engines.dcf", package = "tfgatenet"))[1, ]))
 }
@@ -50,6 +51,8 @@ is_built <- function(engine) {
 libtorch_offer <- function() {
   rlang::env_cache(engine_memory, "offer", tryCatch(
     {
+      # The package that owns this LibTorch goes first, and loads the libraries that it needs.
+      lapply(build_record()$package, loadNamespace)
       folder <- dirname(getLoadedDLLs()[["tfgatenet"]][["path"]])
       library <- dyn.load(file.path(folder, "tfgatenet_torch.so"))
       take_offer(getNativeSymbolInfo("tfgatenet_offer", library)$address)

@@ -25,7 +25,7 @@ R CMD INSTALL "$work"/tarball/*.tar.gz >"$work/install.log" 2>&1 || {
   exit 1
 }
 grep '^tfgatenet:' "$work/install.log"
-for architecture in sm_80 sm_90; do
+for architecture in sm_75 sm_80 sm_90 sm_100 sm_120; do
   cuobjdump --list-elf "$work/library/tfgatenet/libs/tfgatenet_torch.so" | grep "$architecture"
 done
 

@@ -47,10 +47,16 @@ class SingleReplicate final : public Group {
   std::vector<float> kept_;
 };
 
-auto shape_of(const Block& block) {
-  return std::make_tuple(block.kind, block.width, block.inputs, block.edges.size(), block.gated, block.biased,
+// What `padded` leaves free counts as 0.
+auto shape_of(const Block& block, const Block& input, bool padded) {
+  const bool direct = block.kind == BlockKind::direct;
+  // A feature that is padded in must stay at 0.
+  const bool free_width = padded && input.activation != Activation::sigmoid &&
+                          (&block == &input || (direct && block.first_feature == 0 && block.edges.size() == 0));
+  return std::make_tuple(block.kind, free_width ? 0 : block.width, block.inputs,
+                         padded ? std::min(block.edges.size(), 1) : block.edges.size(), block.gated, block.biased,
                          block.factored, block.activation, block.shares, block.dropout, block.head_weight,
-                         block.first_feature);
+                         block.first_feature > 0 ? block.first_feature - input.width : -1);
 }
 
 auto shape_of(const Graph& graph) {
@@ -61,24 +67,27 @@ auto shape_of(const Graph& graph) {
 }  // namespace
 
 Backend one_at_a_time(std::string name, const EngineFactory& make_engine) {
-  return {std::move(name), make_engine, [make_engine](const std::vector<const Replicate*>& replicates) {
+  return {std::move(name), make_engine,
+          [make_engine](const std::vector<const Replicate*>& replicates, int /*threads*/) {
             return std::make_unique<SingleReplicate>(*replicates[0], make_engine(*replicates[0]->problem));
           }};
 }
 
-bool can_share_group(const Replicate& a, const Replicate& b) {
+bool can_share_group(const Replicate& a, const Replicate& b, bool padded) {
   const Graph& first = a.problem->network.graph();
   const Graph& second = b.problem->network.graph();
   return a.loss->kind() == b.loss->kind() && shape_of(first) == shape_of(second) &&
          std::equal(first.blocks.begin(), first.blocks.end(), second.blocks.begin(),
-                    [](const Block& one, const Block& other) { return shape_of(one) == shape_of(other); });
+                    [&](const Block& one, const Block& other) {
+                      return shape_of(one, first.blocks[0], padded) == shape_of(other, second.blocks[0], padded);
+                    });
 }
 
-std::vector<std::vector<int>> form_groups(const std::vector<Replicate>& replicates, int size) {
+std::vector<std::vector<int>> form_groups(const std::vector<Replicate>& replicates, int size, bool padded) {
   std::vector<std::vector<int>> alike;
   for (int index = 0; index < static_cast<int>(replicates.size()); ++index) {
     const auto fits = [&](const std::vector<int>& set) {
-      return can_share_group(replicates[set[0]], replicates[index]);
+      return can_share_group(replicates[set[0]], replicates[index], padded);
     };
     const auto found = size > 1 ? std::find_if(alike.begin(), alike.end(), fits) : alike.end();
     (found == alike.end() ? alike.emplace_back() : *found).push_back(index);

@@ -36,7 +36,7 @@ class Group {
 
   // Sets aside the weights that these members were last validated with.
   virtual void keep(const std::vector<int>& members) = 0;
-  virtual std::vector<float> kept(int member) const = 0;
+  virtual std::vector<float> kept(int member) const = 0;  // Several threads may call it at once.
 
   // Goes on with these members only, numbered in this order.
   virtual void retain(const std::vector<int>& members) = 0;
@@ -50,8 +50,9 @@ std::vector<T> picked(const std::vector<T>& list, const std::vector<int>& member
   return items;
 }
 
-// The replicates must outlive the group. Any call may throw std::bad_alloc when the device is full.
-using GroupFactory = std::function<std::unique_ptr<Group>(const std::vector<const Replicate*>&)>;
+// The replicates must outlive the group, which may use `threads` to set up. Any call may throw std::bad_alloc when the
+// device is full.
+using GroupFactory = std::function<std::unique_ptr<Group>(const std::vector<const Replicate*>&, int threads)>;
 
 // One way to run networks.
 struct Backend {
@@ -60,15 +61,16 @@ struct Backend {
   GroupFactory make_group;
   int group_size = 1;  // At most.
   bool on_gpu = false;
+  bool pads = false;  // Whether the graphs of a group may differ in their numbers of features and edges.
 };
 
 // Its groups are single replicates, each with an engine of its own.
 Backend one_at_a_time(std::string name, const EngineFactory& make_engine);
 
 // Whether two replicates can share a group. Inputs, labels, the ends of edges, penalties and schedules may all differ.
-bool can_share_group(const Replicate& a, const Replicate& b);
+bool can_share_group(const Replicate& a, const Replicate& b, bool padded);
 
 // The positions of the `replicates`, in as few groups of at most `size` as they fit in.
-std::vector<std::vector<int>> form_groups(const std::vector<Replicate>& replicates, int size);
+std::vector<std::vector<int>> form_groups(const std::vector<Replicate>& replicates, int size, bool padded = false);
 
 }  // namespace tfgatenet

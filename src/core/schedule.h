@@ -39,6 +39,7 @@ class Schedule {
 
   // Valid until the next call.
   const EpochPlan& plan_epoch();
+  const EpochPlan& plan() const { return plan_; }
 
   // Takes the results of the planned epoch, and says whether it is the best so far. Throws if training has diverged.
   bool record(double train_loss, double validation_loss, double validation_score);

@@ -20,7 +20,8 @@ struct Trainer::Member {
 Trainer::Trainer(std::vector<Replicate> replicates, Backend backend, int threads)
     : replicates_(std::move(replicates)),
       backend_(std::move(backend)),
-      groups_(form_groups(replicates_, backend_.group_size)),
+      threads_in_group_(backend_.on_gpu ? threads : 1),
+      groups_(form_groups(replicates_, backend_.group_size, backend_.pads)),
       states_(replicates_.size()),
       workers_(static_cast<int>(groups_.size()), backend_.on_gpu ? 1 : threads,
                [this](int group, const StopFlag& stop) { train_in_chunks(groups_[group], stop); }) {}
@@ -60,6 +61,7 @@ std::vector<Trainer::Member> Trainer::enrol(const std::vector<int>& indices) {
         throw std::invalid_argument("Training and validation each need rows of the inputs.");
       }
       members.push_back({index, {replicate.settings, replicate.train, replicate.seed}, {}});
+      members.back().schedule.plan_epoch();
     } catch (const std::invalid_argument& failure) {
       states_[index].error = failure.what();
     }
@@ -72,33 +74,39 @@ void Trainer::train_together(const std::vector<int>& indices, const StopFlag& st
   std::vector<const Replicate*> replicates(members.size());
   std::transform(members.begin(), members.end(), replicates.begin(),
                  [this](const Member& member) { return &replicates_[member.index]; });
-  const std::unique_ptr<Group> group = members.empty() || stop ? nullptr : backend_.make_group(replicates);
+  const std::unique_ptr<Group> group =
+      members.empty() || stop ? nullptr : backend_.make_group(replicates, threads_in_group_);
   while (group) {
-    std::vector<const EpochPlan*> plans(members.size());
-    std::transform(members.begin(), members.end(), plans.begin(), [](Member& it) { return &it.schedule.plan_epoch(); });
+    const int count = static_cast<int>(members.size());
+    std::vector<const EpochPlan*> plans(count);
+    std::transform(members.begin(), members.end(), plans.begin(), [](Member& it) { return &it.schedule.plan(); });
     const std::vector<double> losses = group->train(plans, stop);
     std::vector<HeadValues> logits = group->validate(stop);
     if (stop) {
       return;
     }
+    share_out(count, threads_in_group_, [&](int m) { record(members[m], losses[m], std::move(logits[m])); });
     std::vector<int> improved;
-    for (int m = 0; m < static_cast<int>(members.size()); ++m) {
-      if (record(members[m], losses[m], std::move(logits[m]))) {
+    std::vector<int> ended;
+    std::vector<int> going_on;
+    for (int m = 0; m < count; ++m) {
+      const Schedule& schedule = members[m].schedule;
+      if (is_open(members[m].index)) {
+        (schedule.finished() ? ended : going_on).push_back(m);
+      }
+      if (schedule.best_epoch() == static_cast<int>(schedule.history().size())) {
         improved.push_back(m);
       }
     }
     if (!improved.empty()) {
       group->keep(improved);
     }
-    std::vector<int> going_on;
+    share_out(static_cast<int>(ended.size()), threads_in_group_,
+              [&](int i) { finish(members[ended[i]], group->kept(ended[i])); });
     std::vector<Member> left;
-    for (int m = 0; m < static_cast<int>(members.size()); ++m) {
-      if (is_open(members[m].index) && members[m].schedule.finished()) {
-        finish(members[m], group->kept(m));
-      } else if (is_open(members[m].index)) {
-        going_on.push_back(m);
-        left.push_back(std::move(members[m]));
-      }
+    left.reserve(going_on.size());
+    for (const int m : going_on) {
+      left.push_back(std::move(members[m]));
     }
     if (left.empty()) {
       return;
@@ -110,8 +118,8 @@ void Trainer::train_together(const std::vector<int>& indices, const StopFlag& st
   }
 }
 
-// Returns whether the epoch is the member's best so far.
-bool Trainer::record(Member& member, double train_loss, HeadValues logits) {
+// Also plans the next epoch.
+void Trainer::record(Member& member, double train_loss, HeadValues logits) {
   const Replicate& replicate = replicates_[member.index];
   State& state = states_[member.index];
   const std::vector<float> heads = replicate.problem->network.graph().head_weights();
@@ -130,7 +138,7 @@ bool Trainer::record(Member& member, double train_loss, HeadValues logits) {
   }
   state.least_remaining = member.schedule.least_remaining();
   state.done = static_cast<int>(member.schedule.history().size());
-  return best;
+  member.schedule.plan_epoch();
 }
 
 void Trainer::finish(const Member& member, std::vector<float> parameters) {

@@ -46,12 +46,13 @@ class Trainer {
   void train_in_chunks(std::vector<int> indices, const StopFlag& stop);
   void train_together(const std::vector<int>& indices, const StopFlag& stop);
   std::vector<Member> enrol(const std::vector<int>& indices);
-  bool record(Member& member, double train_loss, HeadValues logits);
+  void record(Member& member, double train_loss, HeadValues logits);
   void finish(const Member& member, std::vector<float> parameters);
   bool is_open(int index) const { return !states_[index].succeeded && states_[index].error.empty(); }
 
   std::vector<Replicate> replicates_;
   Backend backend_;
+  int threads_in_group_;  // A GPU takes one group at a time, and the threads share what the host does for it.
   std::vector<std::vector<int>> groups_;
   std::vector<State> states_;
   Workers workers_;  // Last, so that its threads end before the rest is destroyed.

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <exception>
+#include <future>
 #include <utility>
 
 #if defined(__SSE2__)
@@ -65,6 +66,25 @@ void Workers::work() {
     const std::lock_guard<std::mutex> lock(mutex_);
     --unfinished_;
     ended_.notify_all();
+  }
+}
+
+void share_out(int count, int threads, const std::function<void(int index)>& job) {
+  // Starting a thread takes as long as a few of the shortest jobs.
+  constexpr int kLeastJobs = 16;
+  std::atomic<int> next{0};
+  const auto work = [&] {
+    for (int index = next++; index < count; index = next++) {
+      job(index);
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (int i = 1; i < std::min(threads, count / kLeastJobs); ++i) {
+    others.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& other : others) {
+    other.get();
   }
 }
 

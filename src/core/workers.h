@@ -43,4 +43,7 @@ class Workers {
   std::vector<std::thread> threads_;
 };
 
+// Runs job(0) to job(count - 1) on this thread and up to `threads` - 1 more, and throws what a job threw.
+void share_out(int count, int threads, const std::function<void(int index)>& job);
+
 }  // namespace tfgatenet

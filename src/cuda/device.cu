@@ -5,47 +5,86 @@
 
 #include "cuda/launch.h"
 
+// It spares each thread a copy of the arguments.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define TFGATENET_SHARED_ARGUMENT
+#else
+#define TFGATENET_SHARED_ARGUMENT __grid_constant__
+#endif
+
 namespace tfgatenet::cuda {
 namespace {
 
-constexpr int kWarpsInBlock = 4;
-constexpr unsigned kAllLanes = ~0U;
+constexpr int kWarp = 32;
+constexpr int kTeamsInWarp = kWarp / kLanes;
+constexpr int kWarpsInBlock = 2;
+constexpr int kThreadsInBlock = 128;
 
-struct DeviceWarp {
+struct DeviceTeam {
   int lane;
+  unsigned lanes;  // Its bits in the warp.
 
-  __host__ __device__ __forceinline__ void add(float* place, float value) const {
+  template <int count>
+  TFGATENET_INLINE void add(float* base, const Term (&terms)[count]) const {
+    fold<kLanes / 2>(base, terms, true);
+  }
+
+  // Lanes `distance` apart exchange halves of their terms, so that four sums take four shuffles and not twelve.
+  template <int distance, int count>
+  TFGATENET_INLINE void fold(float* base, const Term (&terms)[count], bool writes) const {
 #ifdef __CUDA_ARCH__
-    // Most genes are altered in no sample of a batch.
-    if (__any_sync(kAllLanes, value != 0) == 0) {
-      return;
-    }
-    for (int distance = kTileSamples / 2; distance > 0; distance /= 2) {
-      value += __shfl_down_sync(kAllLanes, value, distance);
-    }
-    // No other thread adds here. Unlike +=, an atomic does not keep the warp waiting for the old value.
-    if (lane == 0) {
-      atomicAdd(place, value);
+    if constexpr (distance == 0) {
+      if (writes && terms[0].place >= 0) {
+        add_own(base + terms[0].place, terms[0].value);
+      }
+    } else {
+      const bool upper = (lane & distance) != 0;
+      Term kept[(count + 1) / 2];
+      for (int i = 0; i < (count + 1) / 2; ++i) {
+        const Term low = terms[i];
+        const Term high = terms[i + count / 2];
+        kept[i].place = upper ? high.place : low.place;
+        kept[i].value =
+            (upper ? high.value : low.value) + __shfl_xor_sync(lanes, upper ? low.value : high.value, distance);
+      }
+      fold<distance / 2>(base, kept, writes && (count > 1 || !upper));
     }
 #endif
   }
 };
 
 template <class Body>
-__global__ void __launch_bounds__(kWarpsInBlock* kTileSamples) run(const __grid_constant__ Body body, int jobs) {
-  const int job = static_cast<int>(blockIdx.x * kWarpsInBlock + threadIdx.x / kTileSamples);
+__global__ void __launch_bounds__(kWarpsInBlock* kWarp, 16)
+    run_teams(const TFGATENET_SHARED_ARGUMENT Body body, Grid grid) {
+  const int team_in_warp = static_cast<int>(threadIdx.x / kLanes);
+  const int member = static_cast<int>(blockIdx.y) * kTeamsInWarp + team_in_warp;
+  const int job = static_cast<int>(blockIdx.x * kWarpsInBlock + threadIdx.y);
+  if (member < grid.members && job < grid.jobs) {
+    DeviceTeam team{static_cast<int>(threadIdx.x % kLanes), ((1U << kLanes) - 1) << (team_in_warp * kLanes)};
+    body(team, member, job);
+  }
+}
+
+template <class Body>
+__global__ void __launch_bounds__(kThreadsInBlock) run_threads(const TFGATENET_SHARED_ARGUMENT Body body, int jobs) {
+  const int job = static_cast<int>(blockIdx.x * kThreadsInBlock + threadIdx.x);
   if (job < jobs) {
-    DeviceWarp warp{static_cast<int>(threadIdx.x % kTileSamples)};
-    body(warp, job);
+    body(static_cast<int>(blockIdx.y), job);
   }
 }
 
 struct Launch {
   template <class Body>
   void operator()(const Body& body) const {
-    const int jobs = body.jobs();
-    if (jobs > 0) {
-      run<<<runs_in(jobs, kWarpsInBlock), kWarpsInBlock * kTileSamples>>>(body, jobs);
+    const Grid grid = body.grid();
+    if (grid.jobs == 0) {
+      return;
+    }
+    if constexpr (kRunsInTeams<Body>) {
+      const dim3 blocks(runs_in(grid.jobs, kWarpsInBlock), runs_in(grid.members, kTeamsInWarp));
+      run_teams<<<blocks, dim3(kWarp, kWarpsInBlock)>>>(body, grid);
+    } else {
+      run_threads<<<dim3(runs_in(grid.jobs, kThreadsInBlock), grid.members), kThreadsInBlock>>>(body, grid.jobs);
     }
   }
 };

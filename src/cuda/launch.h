@@ -4,14 +4,17 @@
 
 #include "cuda/direct_kernels.h"
 #include "cuda/gene_kernels.h"
+#include "cuda/loss_kernels.h"
 #include "cuda/masked_kernels.h"
+#include "cuda/small_kernels.h"
 #include "cuda/support_kernels.h"
 
 namespace tfgatenet::cuda {
 
-using Kernel = std::variant<CueForward, GeneForward, GeneBackward, CueBackward, GeneAttribute, CueAttribute,
-                            MaskedForward, MaskedBackward, MaskedAttribute, MaskedPull, DirectForward, DirectBackward,
-                            DirectAttribute, ReadFeatures, DrawDropout, SumRuns, Adam>;
+using Kernel = std::variant<CueForward, GeneForward, CellForward, GeneBackward, CueBackward, CueTotal, CellBackward,
+                            GeneAttribute, CueAttribute, MaskedForward, MaskedBackward, MaskedAttribute, MaskedPull,
+                            DirectForward, DirectBackward, DirectAttribute, SmallForward, SmallBackward, SmallPull,
+                            RiskSets, LossBackward, ReadFeatures, DrawDropout, AddRows, Adam>;
 
 using Launcher = void (*)(const Kernel&);
 
@@ -20,7 +23,7 @@ using Launcher = void (*)(const Kernel&);
 void launch_on_device(const Kernel& kernel);
 
 // Runs the same code on this thread, lane after lane, with sums in the device's order. Throws std::logic_error if the
-// kernel breaks a rule of warp.add().
+// kernel breaks a rule of team.add().
 void launch_on_host(const Kernel& kernel);
 
 }  // namespace tfgatenet::cuda

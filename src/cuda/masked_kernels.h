@@ -1,184 +1,167 @@
 #pragma once
 
-// A linear layer along edges, with its gate, activation, head and dropout in one pass. Only each unit's two sums are
-// stored. The rest is cheaper to work out again than to fetch.
+// A linear layer along edges, with its gate, activation, head and dropout in one pass. The backward pass needs only
+// each unit's two sums. The rest is cheaper to work out again than to fetch.
 
-#include "cuda/frame.h"
+#include "cuda/part.h"
 
 namespace tfgatenet::cuda {
 
 struct Masked : Part {
-  static constexpr int kRun = 8;
+  // What a unit's gate takes from the parameters.
+  struct Gate {
+    float per_input = 0;  // 1 / (in-degree * temperature)
+    float slope = 0;      // Of the gate's logit in the plain sum.
+    float offset = 0;
+  };
 
   struct Unit {
-    float weighted;
-    float plain;
-    float per_input;  // 1 / (in-degree * temperature)
-    float slope;      // Of the gate's logit in the plain sum.
-    float logit;
-    float gate;
-    float before;  // The activation.
-    float value;
+    Quad weighted;
+    Quad plain;
+    Quad logit;
+    Quad gate;
+    Quad before;  // The activation.
+    Quad value;
   };
 
   Links incoming;
-  Links outgoing;
   bool gated = false;
   bool biased = false;
   Activation activation = Activation::identity;
   GateSettings settings;
   Values input;
-  Values weighted;  // The backward pass replaces both sums by the gradients at them.
-  Values plain;     // If gated.
+  Values weighted;  // If there will be a backward pass, which replaces both sums by the gradients at them.
+  Values plain;     // Likewise, if gated.
   Values gates;     // If wanted.
-  Values at_input;  // If wanted.
-  Values twin_input;
   Values twin_weighted;
   Values twin_plain;
 
-  TFGATENET_INLINE int jobs() const { return frame.members * runs_in(width, kRun); }
-
-  TFGATENET_INLINE Unit evaluate(const Site& site, int u, float weighted_sum, float plain_sum) const {
-    Unit it{weighted_sum, plain_sum, 0, 0, 0, 1, 0, 0};
-    if (gated) {
-      const int degree = incoming.of(site.problem).degree(u);
-      it.per_input = 1 / (settings.temperature * static_cast<float>(degree > 1 ? degree : 1));
-      it.slope = site.parameters[slots.gate_scale + u] * it.per_input;
-      it.logit = it.plain * it.slope + site.parameters[slots.gate_shift + u] / settings.temperature;
-      it.gate = unit::sigmoid(it.logit);
+  TFGATENET_INLINE Gate gate_of(const Site& site, int u) const {
+    if (!gated) {
+      return {};
     }
-    it.before = it.gate * it.weighted;
-    unit::with_activation(activation, [&](auto kind) { it.value = unit::activate<decltype(kind)::value>(it.before); });
-    return it;
+    const int degree = incoming.of(site.problem).degree(u);
+    const float per_input = 1 / (settings.temperature * static_cast<float>(degree > 1 ? degree : 1));
+    return {per_input, site.parameters[slots.gate_scale + u] * per_input,
+            site.parameters[slots.gate_shift + u] / settings.temperature};
   }
 
-  TFGATENET_INLINE Unit recall(const Site& site, int u, int sample) const {
-    return evaluate(site, u, weighted(site.member, u, sample), gated ? plain(site.member, u, sample) : 0);
+  TFGATENET_INLINE Unit evaluate(const Gate& gate, Quad weighted_sum, Quad plain_sum) const {
+    const Quad logit = plain_sum * gate.slope + gate.offset;
+    const Quad open = gated ? unit::sigmoid(logit) : 1;
+    return {weighted_sum, plain_sum, logit, open, open * weighted_sum, activate(activation, open * weighted_sum)};
   }
 
-  TFGATENET_INLINE void store(const Site& site, int u, int sample, float weighted_sum, float plain_sum) const {
-    weighted(site.member, u, sample) = weighted_sum;
-    if (gated) {
-      plain(site.member, u, sample) = plain_sum;
+  TFGATENET_INLINE Quad stored_plain(const Site& site, int u, int sample) const {
+    return gated ? plain.column(site.member, sample)[u] : Quad(0);
+  }
+
+  TFGATENET_INLINE void store(const Site& site, int u, int sample, Quad weighted_sum, Quad plain_sum) const {
+    if (weighted) {
+      weighted.column(site.member, sample)[u] = weighted_sum;
+    }
+    if (plain) {
+      plain.column(site.member, sample)[u] = plain_sum;
     }
   }
 };
 
 struct MaskedForward : Masked {
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const Site site(frame, job, width, kRun);
+  template <class Team>
+  TFGATENET_INLINE void operator()(Team& team, int member, int run) const {
+    const Site site(frame, member);
     const Links links = incoming.of(site.problem);
-    for (int sample = warp.lane; sample < frame.samples; sample += kTileSamples) {
-      float values[kRun] = {};
-      for (int u = site.first; u < site.end; ++u) {
-        float weighted_sum = biased ? site.parameters[slots.bias + u] : 0;
-        float plain_sum = 0;
-        for (int e = links.start[u], end = links.start[u + 1]; e < end; ++e) {
-          const float h = input(site.member, links.other[e], sample);
-          weighted_sum += h * site.parameters[slots.weight + links.edge[e]];
-          plain_sum += h;
-        }
+    for_tiles(team, [&](int sample) {
+      const Column below = input.column(member, sample);
+      feed_head(site, run, sample, [&](int u) {
+        Quad weighted_sum = biased ? site.parameters[slots.bias + u] : 0;
+        Quad plain_sum = 0;
+        in_groups<4>(links.start[u], links.start[u + 1], [&](int first, auto size) {
+          for (int i = 0; i < size; ++i) {
+            const Quad h = below[links.other[first + i]];
+            weighted_sum += h * site.parameters[slots.weight + links.edge[first + i]];
+            plain_sum += h;
+          }
+        });
+        const Quad keep = keeps(site, u, sample);
+        const Unit it = evaluate(gate_of(site, u), weighted_sum, plain_sum);
         store(site, u, sample, weighted_sum, plain_sum);
-        const Unit it = evaluate(site, u, weighted_sum, plain_sum);
-        values[u - site.first] = it.value;
-        output(site.member, u, sample) = drop(site.member, u, sample, it.value);
-        if (gates.data != nullptr) {
-          gates(site.member, u, sample) = it.gate;
+        output.column(member, sample)[u] = it.value * keep;
+        if (gates) {
+          gates.column(member, sample)[u] = it.gate;
         }
-      }
-      for (int k = 0; k < outputs; ++k) {
-        float logit = 0;
-        for (int u = site.first; u < site.end; ++u) {
-          logit += values[u - site.first] * site.parameters[slots.head_weight + k * width + u];
-        }
-        set_head_part(site, k, sample, logit);
-      }
-    }
+        return it.value;
+      });
+    });
   }
 };
 
 struct MaskedBackward : Masked {
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const Site site(frame, job, width, kRun);
-    const Index size = frame.sizes[site.member];
-    for (int sample = warp.lane; sample < frame.samples; sample += kTileSamples) {
-      const float share = sample < size ? 1 / (static_cast<float>(size) * static_cast<float>(width)) : 0;
-      head_bias_backward(warp, site, sample);
-      for (int u = site.first; u < site.end; ++u) {
-        const Unit it = recall(site, u, sample);
-        float at_before = at_unit(site, u, sample);
-        unit::with_activation(activation, [&](auto kind) {
-          at_before = unit::activate_backward<decltype(kind)::value>(it.value, at_before);
-        });
-        const float at_gate_logit = unit::gate_backward(it.gate, it.logit, it.weighted, at_before, share, settings);
-        store(site, u, sample, at_before * it.gate, at_gate_logit * it.slope);
-        head_backward(warp, site, u, sample, it.value);
-        if (biased) {
-          warp.add(site.sums + slots.bias + u, at_before * it.gate);
-        }
-        if (gated) {
-          warp.add(site.sums + slots.gate_scale + u, at_gate_logit * it.plain * it.per_input);
-          warp.add(site.sums + slots.gate_shift + u, at_gate_logit / settings.temperature);
-        }
-      }
-    }
+  template <class Team>
+  TFGATENET_INLINE void operator()(Team& team, int member, int run) const {
+    const Site site(frame, member);
+    for_run(team, run, [&](int u, int sample) {
+      const Quad weighted_sum = weighted.column(member, sample)[u];
+      const Quad plain_sum = stored_plain(site, u, sample);
+      const Quad keep = keeps(site, u, sample);
+      const Gate gate = gate_of(site, u);
+      const Unit it = evaluate(gate, weighted_sum, plain_sum);
+      const Quad at_value = from_readers(team, site, u, sample, it.value * keep) * keep + from_head(site, u, sample);
+      const Quad at_before = activate_backward(activation, it.value, at_value);
+      const Quad share = frame.shares(member, sample) * (1 / static_cast<float>(width));
+      const Quad at_gate_logit = unit::gate_backward(it.gate, it.logit, it.weighted, at_before, share, settings);
+      store(site, u, sample, at_before * it.gate, at_gate_logit * gate.slope);
+      team.add(site.sums, {head_backward(team, site, u, sample, it.value),
+                           biased ? Term(slots.bias + u, at_before * it.gate) : Term(),
+                           gated ? Term(slots.gate_scale + u, at_gate_logit * it.plain * gate.per_input) : Term(),
+                           gated ? Term(slots.gate_shift + u, at_gate_logit * (1 / settings.temperature)) : Term()});
+    });
   }
 };
 
 struct MaskedAttribute : Masked {
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const Site site(frame, job, width, kRun);
-    for (int u = site.first; u < site.end; ++u) {
-      const Unit a = evaluate(site, u, twin_weighted(0, u, site.member), gated ? twin_plain(0, u, site.member) : 0);
-      for (int sample = warp.lane; sample < frame.samples; sample += kTileSamples) {
-        const Unit b = recall(site, u, sample);
-        float multiplier = at_unit(site, u, sample);
-        warp.add(site.sums + spans.units.offset + u, multiplier * (a.value - b.value));
-        unit::with_activation(activation, [&](auto kind) {
-          if constexpr (decltype(kind)::value != Activation::identity) {
-            multiplier *= unit::rescale<decltype(kind)::value>(a.before, b.before, a.value, b.value);
-          }
-        });
-        const float through_gate = unit::rescale<Activation::sigmoid>(a.logit, b.logit, a.gate, b.gate) * b.slope;
-        store(site, u, sample, multiplier * unit::midpoint(a.gate, b.gate),
-              multiplier * unit::midpoint(a.weighted, b.weighted) * through_gate);
-      }
-    }
+  template <class Team>
+  TFGATENET_INLINE void operator()(Team& team, int member, int run) const {
+    const Site site(frame, member);
+    for_run(team, run, [&](int u, int sample) {
+      const Gate gate = gate_of(site, u);
+      const Unit a = evaluate(gate, twin_weighted(0, u, member), gated ? twin_plain(0, u, member) : 0);
+      const Unit b = evaluate(gate, weighted.column(member, sample)[u], stored_plain(site, u, sample));
+      Quad multiplier = multiplier_at(site, u, sample);
+      team.add(site.sums, {Term(spans.units.offset + u, multiplier * (a.value - b.value))});
+      unit::with_activation(activation, [&](auto kind) {
+        if constexpr (decltype(kind)::value != Activation::identity) {
+          multiplier = multiplier * unit::rescale<decltype(kind)::value>(a.before, b.before, a.value, b.value);
+        }
+      });
+      const Quad through_gate = unit::rescale<Activation::sigmoid>(a.logit, b.logit, a.gate, b.gate) * gate.slope;
+      store(site, u, sample, multiplier * unit::midpoint(a.gate, b.gate),
+            multiplier * unit::midpoint(a.weighted, b.weighted) * through_gate);
+    });
   }
 };
 
-// Takes gradients, or multipliers, back along the edges. Its jobs are runs of the input's units.
-struct MaskedPull : Masked {
-  TFGATENET_INLINE int jobs() const { return frame.members * runs_in(input.units, kRun); }
+// Takes gradients, or multipliers, back along the edges, for an input that does not pull them itself. Its runs are of
+// the input's units, and its `reader` is the masked block.
+struct MaskedPull : Part {
+  Values input;
+  Values twin_input;  // When explaining.
+  Values at_input;    // If wanted.
 
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const Site site(frame, job, input.units, kRun);
-    const Links links = outgoing.of(site.problem);
-    const bool explaining = frame.twin_rows != nullptr;
-    for (int sample = warp.lane; sample < frame.samples; sample += kTileSamples) {
-      for (int u = site.first; u < site.end; ++u) {
-        const float h = input(site.member, u, sample);
-        float sum = 0;
-        for (int e = links.start[u], end = links.start[u + 1]; e < end; ++e) {
-          const float at_weighted = weighted(site.member, links.other[e], sample);
-          const float at_plain = gated ? plain(site.member, links.other[e], sample) : 0;
-          const float along = at_weighted * site.parameters[slots.weight + e] + at_plain;
-          sum += along;
-          if (!explaining) {
-            warp.add(site.sums + slots.weight + e, h * at_weighted);
-          } else if (spans.edges.size > 0) {
-            warp.add(site.sums + spans.edges.offset + e, (twin_input(0, u, site.member) - h) * along);
-          }
-        }
-        if (at_input.data != nullptr) {
-          at_input(site.member, u, sample) = sum;
-        }
+  template <class Team>
+  TFGATENET_INLINE void operator()(Team& team, int member, int run) const {
+    const Site site(frame, member);
+    for_run(team, run, [&](int u, int sample) {
+      const Quad h = input.column(member, sample)[u];
+      const auto credit = [&](int edge, Quad /*at_sum*/, Quad along) {
+        return spans.edges.size > 0 ? Term(spans.edges.offset + edge, (twin_input(0, u, member) - h) * along) : Term();
+      };
+      const Quad sum =
+          twin_input ? reader.pull(team, site, u, sample, credit) : reader.pull_gradient(team, site, u, sample, h);
+      if (at_input) {
+        at_input.column(member, sample)[u] = sum;
       }
-    }
+    });
   }
 };
 

@@ -2,84 +2,81 @@
 
 // What the layers need around them: inputs, dropout, sums and Adam.
 
+#include "core/network.h"
 #include "cuda/frame.h"
 
 namespace tfgatenet::cuda {
 
 // A range of the features with their channels, as units, for the layers that have no kernel.
 struct ReadFeatures {
-  static constexpr int kRun = 64;
-
   Frame frame;
   int first_feature = 0;
   int features = 0;
   Values output;
 
-  TFGATENET_INLINE int jobs() const { return frame.members * runs_in(features, kRun); }
+  TFGATENET_INLINE Grid grid() const { return {frame.members, features}; }
 
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const Site site(frame, job, features, kRun);
-    for (int sample = warp.lane; sample < frame.samples; sample += kTileSamples) {
-      const int row = frame.row(site.member, sample);
-      for (int feature = site.first; feature < site.end; ++feature) {
-        const float* x = frame.cells.at(first_feature + feature, row);
-        for (int c = 0; c < frame.cells.channels; ++c) {
-          output(site.member, feature * frame.cells.channels + c, sample) = x[c];
-        }
+  template <class Team>
+  TFGATENET_INLINE void operator()(Team& team, int member, int feature) const {
+    for (int sample = team.lane * Quad::kSize; sample < frame.samples; sample += kTileSamples) {
+      const QuadCell x = frame.quad_cell(member, first_feature + feature, sample);
+      for (int c = 0; c < frame.cells.channels; ++c) {
+        output.column(member, sample)[feature * frame.cells.channels + c] = x[c];
       }
     }
   }
 };
 
-// For each member, tile and unit, a bit for each sample that keeps the unit: the same bits as the CPU engine draws.
-struct DrawDropout {
-  static constexpr int kRun = 512;
+// A few units of a block with dropout.
+struct Strip {
+  static constexpr int kUnits = 8;
 
+  int block;
+  int first_unit;
+  int threshold;
+};
+
+// For each member, tile and unit of the strips, a bit for each sample that keeps the unit: the same bits as the CPU
+// engine draws.
+struct DrawDropout {
   const Index* keys = nullptr;  // Of each member's batch.
+  const Strip* strips = nullptr;
   std::uint32_t* kept = nullptr;
   int members = 0;
   int tiles = 0;
-  int units = 0;
-  int block = 0;
-  std::uint32_t threshold = 0;
+  int count = 0;  // Of strips.
 
-  TFGATENET_INLINE int jobs() const { return members * tiles * runs_in(units, kRun); }
+  TFGATENET_INLINE Grid grid() const { return {members, tiles * count}; }
 
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const int row = job / runs_in(units, kRun);
-    const int first = job % runs_in(units, kRun) * kRun;
-    const unit::Dropout dropout(tile_dropout_key(keys[row / tiles], block, row % tiles), threshold);
-    for (int u = first + warp.lane; u < first + kRun && u < units; u += kTileSamples) {
-      kept[static_cast<Index>(row) * units + u] = dropout.bits(static_cast<std::uint32_t>(u));
+  TFGATENET_INLINE void operator()(int member, int job) const {
+    const Strip strip = strips[job % count];
+    const unit::Dropout dropout(tile_dropout_key(keys[member], strip.block, job / count), strip.threshold);
+    std::uint32_t* own = kept + (static_cast<Index>(member) * tiles * count + job) * Strip::kUnits;
+    for (int i = 0; i < Strip::kUnits; ++i) {
+      own[i] = dropout.bits(static_cast<std::uint32_t>(strip.first_unit + i));
     }
   }
 };
 
-// Adds up what the runs of a layer have set aside. `parts` is members by runs by items.
-struct SumRuns {
-  Values parts;
+// Each row of `sums` is the sum of a run of the rows of `parts`.
+struct AddRows {
   int members = 0;
-  float* sums = nullptr;
-  Index sum_stride = 0;
+  Runs runs;
+  Values parts;
+  Values sums;
 
-  TFGATENET_INLINE int jobs() const { return members * parts.samples; }
+  TFGATENET_INLINE Grid grid() const { return {members, runs.count * sums.samples}; }
 
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const int member = job / parts.samples;
-    const int item = job % parts.samples;
-    float sum = 0;
-    for (int run = warp.lane; run < parts.units; run += kTileSamples) {
-      sum += parts(member, run, item);
-    }
-    warp.add(sums + member * sum_stride + item, sum);
+  TFGATENET_INLINE void operator()(int member, int job) const {
+    const int run = job / sums.samples;
+    const int sample = job % sums.samples;
+    sums(member, run, sample) =
+        sum_over<16>(runs.start[run], runs.start[run + 1], [&](int row) { return parts(member, row, sample); });
   }
 };
 
-// How Adam treats a tile of parameters. A tile never spans two tensors.
-struct Rule {
+// How Adam treats kTensorAlignment parameters, which never span two tensors.
+struct alignas(16) Rule {
   float decay;
   float pace;  // 0 if they are not trained.
   float sparsity;
@@ -88,12 +85,11 @@ struct Rule {
 
 // A step for every member whose rate is not 0. It also clears the gradient.
 struct Adam {
-  static constexpr int kRun = 8;  // Tiles.
-
   int members = 0;
-  int tiles = 0;
+  int size = 0;
   const unit::AdamStep* steps = nullptr;  // By member.
-  const Rule* rules = nullptr;            // Members by tiles.
+  const Index* problems = nullptr;        // By member.
+  const Rule* rules = nullptr;            // Problems by runs of parameters.
   float* values = nullptr;
   float* gradient = nullptr;
   float* first = nullptr;
@@ -103,30 +99,37 @@ struct Adam {
   float* strength_first = nullptr;
   float* strength_second = nullptr;
 
-  TFGATENET_INLINE int jobs() const { return members * runs_in(tiles, kRun); }
+  TFGATENET_INLINE Grid grid() const { return {members, size / Quad::kSize}; }
 
-  template <class Warp>
-  TFGATENET_INLINE void operator()(Warp& warp, int job) const {
-    const int member = job / runs_in(tiles, kRun);
-    const int begin = job % runs_in(tiles, kRun) * kRun;
+  TFGATENET_INLINE void operator()(int member, int job) const {
+    const int offset = job * Quad::kSize;
+    const auto of = [&](float* all) -> Quad& { return Quad::at(all + static_cast<Index>(member) * size + offset); };
+    const Quad slope = of(gradient);
+    Quad value = of(values);
+    Quad mean = of(first);
+    Quad square = of(second);
     const unit::AdamStep step = steps[member];
-    for (int t = begin; t < begin + kRun && t < tiles; ++t) {
-      const Index tile = static_cast<Index>(member) * tiles + t;
-      const Index i = tile * kTileSamples + warp.lane;
-      const Rule rule = rules[tile];
-      const float rate = step.rate * rule.pace;
-      if (rate != 0 && rule.factored != 0) {
-        const unit::Factors<float> factors{values[i],   factor[i],         first[i],          second[i],
-                                           strength[i], strength_first[i], strength_second[i]};
-        unit::adam(factors, gradient[i], rule.decay, rate, step.epsilon);
-      } else if (rate != 0) {
-        float value = values[i];
-        unit::adam(value, first[i], second[i], gradient[i], rule.decay, rate, step.epsilon);
-        const float pull = step.pull * rule.pace * rule.sparsity;
-        values[i] = pull > 0 ? unit::shrink(value, second[i], pull, step.epsilon) : value;
-      }
-      gradient[i] = 0;
+    const Rule rule = rules[(problems[member] * size + offset) / kTensorAlignment];
+    const float rate = step.rate * rule.pace;
+    const float pull = step.pull * rule.pace * rule.sparsity;
+    // Most genes have no cell in a batch, and no gradient to clear.
+    if (slope[0] != 0 || slope[1] != 0 || slope[2] != 0 || slope[3] != 0) {
+      of(gradient) = 0;
     }
+    if (rate == 0) {
+      return;
+    }
+    if (rule.factored != 0) {
+      const unit::Factors<Quad> factors{
+          value, of(factor), mean, square, of(strength), of(strength_first), of(strength_second)};
+      unit::adam(factors, slope, rule.decay, rate, step.epsilon);
+    } else {
+      unit::adam(value, mean, square, slope, rule.decay, rate, step.epsilon);
+      value = pull > 0 ? unit::shrink(value, square, pull, step.epsilon) : value;
+    }
+    of(values) = value;
+    of(first) = mean;
+    of(second) = square;
   }
 };
 

@@ -94,11 +94,44 @@ Floats change_by_adam(const Example& example, const Backend& backend, const Floa
   return change;
 }
 
+// Without the last two features of the first block and their edges, as in a fold that never sees them.
+std::shared_ptr<const Problem> narrowed(const Problem& problem) {
+  constexpr int kLost = 2;
+  Graph graph = problem.network.graph();
+  const int width = graph.blocks[0].width - kLost;
+  for (Block& block : graph.blocks) {
+    const Edges all = std::exchange(block.edges, {});
+    const bool on_features = block.inputs.empty() && block.first_feature == 0;
+    for (int e = 0; e < all.size(); ++e) {
+      const bool from_lost = (on_features || block.inputs == std::vector<int>{0}) && all.from[e] >= width;
+      if (!from_lost && !(on_features && all.to[e] >= width)) {
+        block.edges.from.push_back(all.from[e]);
+        block.edges.to.push_back(all.to[e]);
+      }
+    }
+    block.width = on_features ? width : block.width;
+    block.first_feature = std::max(block.first_feature - kLost, 0);
+  }
+  std::vector<Measurement> values;
+  for (int row = 0; row < problem.inputs.samples(); ++row) {
+    const Inputs::Sample x = problem.inputs.sample(row);
+    for (int e = 0; e < x.entry_count; ++e) {
+      const int feature = x.features[x.entries[e].cell];
+      if (feature < width || feature >= width + kLost) {
+        values.push_back({row, feature < width ? feature : feature - kLost, x.entries[e].column % graph.channels,
+                          x.entries[e].value});
+      }
+    }
+  }
+  return std::make_shared<Problem>(graph, Inputs(problem.inputs.samples(), graph.features(), graph.channels, values));
+}
+
 std::vector<Replicate> unlike_replicates(const std::string& graph) {
   std::vector<Replicate> replicates;
   for (int i = 0; i < 4; ++i) {
     const Example example = Example(graph, 110 + 30 * (i / 2), 1).variant(i / 2);
-    Replicate replicate{example.problem, example.loss, {}, {}, static_cast<std::uint64_t>(i), {}};
+    Replicate replicate{
+        i == 0 ? narrowed(*example.problem) : example.problem, example.loss, {}, {}, static_cast<std::uint64_t>(i), {}};
     replicate.validation.assign(example.rows.begin(), example.rows.begin() + 20 + 7 * i);
     replicate.train.assign(example.rows.begin() + 45, example.rows.end());
     replicate.settings.epochs = 2 + i * 3 % 4;
@@ -181,7 +214,7 @@ std::string reason_to_refuse(const Backend& tested, const Backend& reference) {
   std::ostringstream reason;
   try {
     double worst = compare_training("squared", tested, reference);
-    for (const char* graph : {"summed_genes", "attention"}) {
+    for (const char* graph : {"cox", "attention"}) {
       worst = std::max(worst, compare(Example(graph, 80, 1), tested, reference).worst());
     }
     if (worst > kParityTolerance) {

@@ -28,8 +28,8 @@ Disagreement compare_trained(std::shared_ptr<const Problem> problem, std::shared
                              std::shared_ptr<const Readout> readout, std::vector<float> parameters,
                              const Backend& tested, const Backend& reference);
 
-// Trains replicates that differ in edges, inputs, rows, labels, penalties and schedules side by side, and returns the
-// largest relative difference in a loss, or in the logits of the weights that were kept.
+// Trains replicates that differ in features, edges, inputs, rows, labels, penalties and schedules side by side, and
+// returns the largest relative difference in a loss, or in the logits of the weights that were kept.
 double compare_training(const std::string& graph, const Backend& tested, const Backend& reference);
 
 // Why the backend cannot be trusted, or "". It is quick, and runs every kernel.

@@ -21,13 +21,17 @@ class AutogradLayer : public Layer {
     if (block_.kind != BlockKind::direct) {
       values = block_.kind == BlockKind::genes ? values : trace.activate(block_.activation, values);
       values = trace.credited(values, spans(pass).units);
-      trace.record.output = dropped(pass.batches, values).contiguous();
+      trace.record.output = dropped(pass, values).contiguous();
     }
     if (block_.has_head()) {
       const Index units = values.size(1);
       const at::Tensor weight = trace.parameters(slots_.head_weight, head_outputs() * units);
       trace.record.head =
           weight.view({-1, head_outputs(), units}).matmul(values) + trace.parameters(slots_.head_bias, head_outputs());
+      const Places& places = trace.record.places;
+      pass.head_parts.slice(1, places.first_part, std::nullopt, places.part_stride)
+          .narrow(1, 0, head_outputs())
+          .copy_(trace.record.head.detach());
     }
   }
 
@@ -77,11 +81,11 @@ class AutogradLayer : public Layer {
   }
 
  private:
-  at::Tensor dropped(const Batches& batches, const at::Tensor& values) const {
-    const at::Tensor kept = draw_dropout(batches, block_.width);
-    if (!kept.defined()) {
+  at::Tensor dropped(const Pass& pass, const at::Tensor& values) const {
+    if (!drops(pass)) {
       return values;
     }
+    const at::Tensor kept = pass.kept.narrow(2, pass.records[index_].places.first_kept, block_.width);
     const at::Tensor bits =
         kept.transpose(1, 2).unsqueeze(3).bitwise_right_shift(at::arange(kTileSamples, kept.options()));
     return values * (bits.bitwise_and(1).flatten(2).to(at::kFloat) * kept_scale());

@@ -3,6 +3,7 @@
 // Moving data to and from a LibTorch device.
 
 #include <ATen/ATen.h>
+#include <c10/core/AutogradState.h>
 
 #include <new>
 #include <stdexcept>
@@ -56,9 +57,24 @@ inline cuda::Values values_of(const at::Tensor& tensor) {
   return {address(tensor), static_cast<int>(tensor.size(1)), static_cast<int>(tensor.size(2))};
 }
 
-// Calls `work`, and throws LibTorch's errors as the core expects them.
+// While it lasts, this thread's products keep single precision even where TF32 is on, as it is in NVIDIA's containers.
+// Autograd stays on the thread, or else its own would not know.
+class FullPrecision {
+ public:
+  FullPrecision() { state().set_multithreading_enabled(false); }
+  ~FullPrecision() { state().set_multithreading_enabled(was_threaded_); }
+
+ private:
+  static c10::AutogradState& state() { return c10::AutogradState::get_tls_state(); }
+
+  at::NoTF32Guard no_tf32_;
+  bool was_threaded_ = state().get_multithreading_enabled();
+};
+
+// Calls `work` at full precision, and throws LibTorch's errors as the core expects them.
 template <class Work>
 auto guarded(const Work& work) {
+  const FullPrecision precision;
   try {
     return work();
   } catch (const c10::OutOfMemoryError&) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <numeric>
+
+#include "torch/objective.h"
 #include "torch/optimiser.h"
 #include "torch/pipeline.h"
 #include "torch/steps.h"
@@ -8,11 +11,11 @@ namespace tfgatenet::libtorch {
 
 // Members by heads by samples, as the first `samples` of one member.
 inline HeadValues download_heads(const at::Tensor& logits, int member, int samples) {
+  const at::Tensor here = logits.cpu();
   HeadValues values;
-  values.reset(static_cast<int>(logits.size(1)), samples);
-  const std::vector<float> flat = download(logits[member].narrow(1, 0, samples));
+  values.reset(static_cast<int>(here.size(1)), samples);
   for (int head = 0; head < values.heads(); ++head) {
-    std::copy_n(flat.begin() + static_cast<Index>(head) * samples, samples, values.head(head));
+    std::copy_n(&values_of(here)(member, head, 0), samples, values.head(head));
   }
   return values;
 }
@@ -23,39 +26,44 @@ class Ensemble {
   // Rows in a pass that only predicts, which bounds its memory.
   static constexpr int kRowsInPass = 4 * kTileSamples;
 
-  Ensemble(const Device& device, const std::vector<const Problem*>& problems)
-      : stack(device, problems),
-        pipeline(stack),
-        optimiser(device, problems),
-        parameters(device.zeros({static_cast<Index>(problems.size()), static_cast<Index>(stack.network().size())})),
-        head_weights_(device.upload(stack.graph().head_weights()).unsqueeze(1)) {
-    for (const Problem* problem : problems) {
-      problems_.push_back(stack.number(problem));
-    }
+  Ensemble(const Device& device, const std::vector<const Problem*>& members)
+      : stack(device, members),
+        problems(stack.numbers(members)),
+        pipeline(stack, /*explaining=*/false),
+        optimiser(stack, problems),
+        parameters(device.zeros({std::ssize(members), static_cast<Index>(stack.network().size())})) {}
+
+  // Room for the losses of these steps, for set_gradient().
+  at::Tensor new_totals(const Steps& steps) const {
+    return stack.device.zeros({std::ssize(problems), 1, steps.most_samples()});
   }
 
-  // Adds each member's gradient to its row, and returns its loss.
-  at::Tensor add_gradient(const Steps& steps, Index step, LossKind kind, const at::Tensor& gradient) const {
-    Pass pass(Purpose::gradient, steps.batches(step), parameters);
+  // Sets each member's row of `gradient`, which must be 0, and adds its samples' losses to the `totals`.
+  void set_gradient(const Batches& batches, const Objective& objective, const at::Tensor& gradient,
+                    const at::Tensor& totals) const {
+    Pass pass(Purpose::gradient, batches, parameters);
     pipeline.forward(pass);
-    const LossValue loss = evaluate_loss(kind, pass.logits, steps.outcomes(step), head_weights_);
-    pipeline.backward(pass, loss.at_logits, gradient);
-    return loss.by_member;
+    pipeline.backward(pass, objective.differentiate(pass, totals), gradient);
   }
 
-  std::vector<double> train(const std::vector<const EpochPlan*>& plans, const std::vector<const Loss*>& losses,
+  std::vector<double> train(const std::vector<const EpochPlan*>& plans, const Objective& objective,
                             const StopFlag& stop) {
     std::vector<std::vector<Batch>> lists(plans.size());
     std::transform(plans.begin(), plans.end(), lists.begin(), [](const EpochPlan* plan) { return plan->batches; });
-    const Steps steps(stack, problems_, lists, losses);
+    const Steps steps(stack, problems, lists);
     const at::Tensor constants = optimiser.schedule(plans, steps.count());
     const at::Tensor gradient = at::zeros_like(parameters);
-    const at::Tensor by_step = stack.device.zeros(steps.sizes().sizes());
+    const at::Tensor totals = new_totals(steps);
     for (Index step = 0; step < steps.count() && !stop; ++step) {
-      by_step[step].copy_(add_gradient(steps, step, losses[0]->kind(), gradient));
+      set_gradient(steps.batches(step), objective, gradient, totals);
       optimiser.step(constants[step], parameters, gradient);
     }
-    return download<double>((by_step * steps.sizes()).sum(0) / steps.sizes().sum(0).clamp_min(1));
+    std::vector<double> losses = download<double>(totals.sum({1, 2}));
+    for (std::size_t m = 0; m < losses.size(); ++m) {
+      const auto with_batch = [](int count, const Batch& batch) { return count + batch.size; };
+      losses[m] /= std::max(std::accumulate(lists[m].begin(), lists[m].end(), 0, with_batch), 1);
+    }
+    return losses;
   }
 
   // What `take(pass)` picks from passes with these `weights` over each member's rows, with the samples joined up.
@@ -64,7 +72,7 @@ class Ensemble {
                       const Take& take) const {
     std::vector<std::vector<Batch>> lists(rows.size());
     std::transform(rows.begin(), rows.end(), lists.begin(), [](auto& own) { return in_batches(own, kRowsInPass); });
-    const Steps steps(stack, problems_, lists);
+    const Steps steps(stack, problems, lists);
     std::vector<at::Tensor> parts;
     for (Index step = 0; step < steps.count(); ++step) {
       if (stop && step > 0) {
@@ -91,17 +99,14 @@ class Ensemble {
   void retain(const std::vector<int>& members) {
     parameters = parameters.index_select(0, stack.device.upload_indices(members));
     optimiser.retain(members);
-    problems_ = picked(problems_, members);
+    problems = picked(problems, members);
   }
 
   const Stack stack;
+  std::vector<Index> problems;  // Each member's number in the stack.
   const Pipeline pipeline;
   Optimiser optimiser;
   at::Tensor parameters;
-
- private:
-  at::Tensor head_weights_;
-  std::vector<Index> problems_;
 };
 
 }  // namespace tfgatenet::libtorch

@@ -6,6 +6,18 @@
 
 namespace tfgatenet::libtorch {
 
+// Whether a block runs as kernels. The small kinds have none for explaining, and wide products are left to LibTorch.
+inline bool has_kernels(const Stack& stack, int index, bool explaining) {
+  constexpr int kWidestDense = 256;
+  const Block& block = stack.graph().blocks[index];
+  if (block.kind == BlockKind::genes || block.kind == BlockKind::masked || block.kind == BlockKind::direct) {
+    return stack.device.fused;
+  }
+  const bool wide = block.kind == BlockKind::dense &&
+                    std::max(block.width, stack.graph().blocks[block.inputs[0]].width) > kWidestDense;
+  return stack.device.fused && !explaining && !wide && block.inputs.size() <= cuda::Small::kMostInputs;
+}
+
 class FusedLayer : public Layer {
  public:
   using Layer::Layer;
@@ -15,38 +27,64 @@ class FusedLayer : public Layer {
     return device().empty({pass.batches.members(), units, pass.batches.samples()});
   }
 
-  void begin_forward(Pass& pass, int units) const {
-    pass.records[index_].output = new_values(pass, units);
-    pass.records[index_].kept = draw_dropout(pass.batches, units);
+  at::Tensor new_gradient(const Pass& pass, int input) const {
+    return wants_gradient(pass, input) ? new_values(pass, pass.records[input].output.size(1)) : at::Tensor();
   }
 
   template <class Arguments>
-  Arguments common(const Pass& pass) const {
+  Arguments common(const Pass& pass, const cuda::Runs& runs) const {
     const Record& record = pass.records[index_];
     Arguments part;
     part.frame = frame(pass);
     part.slots = slots_;
     part.spans = spans(pass);
+    part.runs = runs;
     part.width = block_.width;
-    part.outputs = head_outputs();
-    part.first_logit = graph().first_logit(index_);
     part.output = values_of(record.output);
     part.at_output = values_of(record.at_output);
-    part.kept = address<std::uint32_t>(record.kept);
-    part.kept_scale = kept_scale();
+    part.reader = record.reader;
+    part.outputs = head_outputs();
+    part.first_logit = graph().first_logit(index_);
+    part.head_parts = values_of(pass.head_parts);
+    part.first_part = record.places.first_part;
+    part.part_stride = record.places.part_stride;
+    if (drops(pass)) {
+      part.kept = address<std::uint32_t>(pass.kept) + record.places.first_kept;
+      part.kept_stride = static_cast<int>(pass.kept.size(2));
+      part.kept_scale = kept_scale();
+    }
     return part;
   }
 
-  // Launches a forward kernel, and adds up what its runs give to the head.
-  template <class Forward>
-  void launch_with_head(Pass& pass, Forward kernel) const {
-    const int runs = cuda::runs_in(block_.width, Forward::kRun);
-    const at::Tensor parts = new_values(pass, runs * head_outputs());
-    kernel.head_parts = values_of(parts);
-    device().launch(kernel);
-    if (block_.has_head()) {
-      pass.records[index_].head = parts.unflatten(1, {runs, head_outputs()}).sum(1);
+  // The first `units` units in runs. The work of a unit is `each`, and one more for each of its edges in `ends`.
+  StackedRuns runs_of(int units, const std::vector<int>& ends, int each, int most) const {
+    std::vector<int> work(units, each);
+    for (const int unit : ends) {
+      if (unit < units) {
+        ++work[unit];
+      }
     }
+    std::vector<int> start{0};
+    for (int unit = 0, sum = 0; unit < units; sum += work[unit++]) {
+      if (sum > 0 && sum + work[unit] > most) {
+        start.push_back(unit);
+        sum = 0;
+      }
+    }
+    start.resize(start.size() + (units > 0 ? 1 : 0), units);
+    return {device().upload(start)};
+  }
+
+  // The one block that reads this `input`, if it is masked and the input has kernels to pull from it. Otherwise null.
+  const Block* sole_reader(int input) const {
+    const auto reads = [input](const Block& it) { return std::ranges::count(it.inputs, input) > 0; };
+    const bool sole = std::ranges::count_if(graph().blocks, reads) == 1 && has_kernels(stack_, input, false);
+    const Block* reader = sole ? &*std::ranges::find_if(graph().blocks, reads) : nullptr;
+    return sole && reader->kind == BlockKind::masked ? reader : nullptr;
+  }
+
+  std::vector<int> pulled_edges() const {
+    return sole_reader(index_) != nullptr ? sole_reader(index_)->edges.from : std::vector<int>{};
   }
 };
 
@@ -54,90 +92,102 @@ class FusedGenes final : public FusedLayer {
  public:
   using FusedLayer::FusedLayer;
 
+  int head_rows() const override { return forward_runs_.count() + cuda::Frame::kStrands; }
+  int units_kept() const override { return stored_; }
+
   void forward(Pass& pass) const override {
-    begin_forward(pass, stored_);
-    if (has_tfs()) {
-      pass.records[index_].cues = new_values(pass, block_.width);
-      device().launch(cuda::CueForward{arguments(pass)});
-    }
-    launch_with_head(pass, cuda::GeneForward{arguments(pass)});
+    pass.records[index_].output = new_values(pass, stored_);
+    pass.records[index_].cues = new_values(pass, cues_.count());
+    const cuda::Genes genes = arguments(pass, forward_runs_);
+    device().launch(cuda::CueForward{genes});
+    device().launch(cuda::GeneForward{genes});
+    device().launch(cuda::CellForward{genes});
   }
 
   std::vector<at::Tensor> backward(Pass& pass) const override {
-    const cuda::Genes genes = arguments(pass);
     if (pass.purpose == Purpose::attribution) {
-      device().launch(cuda::GeneAttribute{genes});
-      device().launch(cuda::CueAttribute{genes});
+      device().launch(cuda::GeneAttribute{arguments(pass, forward_runs_)});
+      device().launch(cuda::CueAttribute{arguments(pass, forward_runs_)});
       return {};
     }
+    cuda::Genes genes = arguments(pass, backward_runs_);
+    const at::Tensor parts = device().zeros({pass.batches.members(), cues_.count(), graph().channels + 3});
+    genes.cue_parts = values_of(parts);
     device().launch(cuda::GeneBackward{genes});
-    if (has_tfs()) {
-      cues_backward(genes);
+    if (cues_.count() > 0) {
+      device().launch(cuda::CueBackward{genes});
+      device().launch(cuda::CueTotal{genes});
     }
+    device().launch(cuda::CellBackward{genes});
     return {};
   }
 
  private:
-  bool has_tfs() const { return block_.edges.size() > 0; }
-
-  cuda::Genes arguments(const Pass& pass) const {
-    auto genes = common<cuda::Genes>(pass);
-    genes.regulators = regulators_;
-    genes.targets = targets_;
-    genes.cues = values_of(pass.records[index_].cues);
+  cuda::Genes arguments(const Pass& pass, const cuda::Runs& runs) const {
+    auto genes = common<cuda::Genes>(pass, runs);
+    genes.cues = cues_;
+    genes.cue_values = values_of(pass.records[index_].cues);
     if (pass.twin != nullptr) {
       genes.twin_cues = values_of(pass.twin->records[index_].cues);
     }
     return genes;
   }
 
-  // All TFs share these parameters, so each run sums apart first.
-  void cues_backward(cuda::Genes genes) const {
-    const auto shared = static_cast<Index>(slots_.tf_scale - slots_.cue_weight + 1);
-    const cuda::Frame& frame = genes.frame;
-    const at::Tensor parts = device().zeros({frame.members, cuda::runs_in(block_.width, cuda::Genes::kRun), shared});
-    genes.cue_parts = values_of(parts);
-    device().launch(cuda::CueBackward{genes});
-    device().launch(cuda::SumRuns{genes.cue_parts, frame.members, frame.sums + slots_.cue_weight, frame.sum_stride});
-  }
+  static constexpr int kForwardWork = 64;
+  static constexpr int kBackwardWork = 48;
 
   int stored_ = stack_.units_read(index_);
-  StackedLinks regulators_ = stack_.incoming(index_);
-  StackedLinks targets_ = stack_.outgoing(index_, block_.width);
+  StackedCues cues_ = stack_.cues(index_);
+  StackedRuns forward_runs_ = runs_of(block_.width, block_.edges.to, 3, kForwardWork);
+  StackedRuns backward_runs_ = runs_of(stored_, pulled_edges(), 4, kBackwardWork);
 };
 
 class FusedMasked final : public FusedLayer {
  public:
   using FusedLayer::FusedLayer;
 
+  int head_rows() const override { return forward_runs_.count(); }
+
   void forward(Pass& pass) const override {
     Record& record = pass.records[index_];
-    begin_forward(pass, block_.width);
-    record.weighted = new_values(pass, block_.width);
-    record.plain = block_.gated ? new_values(pass, block_.width) : at::Tensor();
-    record.gates = block_.gated && pass.purpose == Purpose::values ? new_values(pass, block_.width) : at::Tensor();
-    launch_with_head(pass, cuda::MaskedForward{arguments(pass)});
+    record.output = new_values(pass, block_.width);
+    if (pass.purpose != Purpose::values) {
+      record.weighted = new_values(pass, block_.width);
+    }
+    if (block_.gated) {
+      (pass.purpose == Purpose::values ? record.gates : record.plain) = new_values(pass, block_.width);
+    }
+    device().launch(cuda::MaskedForward{arguments(pass, forward_runs_)});
   }
 
   std::vector<at::Tensor> backward(Pass& pass) const override {
-    cuda::Masked masked = arguments(pass);
-    const at::Tensor at_input = wants_gradient(pass, source_) ? new_values(pass, masked.input.units) : at::Tensor();
-    masked.at_input = values_of(at_input);
+    const cuda::Masked masked = arguments(pass, backward_runs_);
+    const cuda::Reader reader{outgoing_, slots_.weight, masked.weighted, masked.plain};
     if (pass.purpose == Purpose::attribution) {
       device().launch(cuda::MaskedAttribute{masked});
     } else {
       device().launch(cuda::MaskedBackward{masked});
     }
-    device().launch(cuda::MaskedPull{masked});
+    if (pass.purpose == Purpose::gradient && is_pulled_) {
+      pass.records[source_].reader = reader;
+      pass.records[source_].of_reader = {pass.records[index_].weighted, pass.records[index_].plain};
+      return {};
+    }
+    const at::Tensor at_input = new_gradient(pass, source_);
+    auto pull = common<cuda::MaskedPull>(pass, pull_runs_);
+    pull.reader = reader;
+    pull.input = masked.input;
+    pull.twin_input = pass.twin != nullptr ? values_of(pass.twin->records[source_].output) : cuda::Values{};
+    pull.at_input = values_of(at_input);
+    device().launch(pull);
     return {at_input};
   }
 
  private:
-  cuda::Masked arguments(const Pass& pass) const {
+  cuda::Masked arguments(const Pass& pass, const cuda::Runs& runs) const {
     const Record& record = pass.records[index_];
-    auto masked = common<cuda::Masked>(pass);
+    auto masked = common<cuda::Masked>(pass, runs);
     masked.incoming = incoming_;
-    masked.outgoing = outgoing_;
     masked.gated = block_.gated;
     masked.biased = block_.biased;
     masked.activation = block_.activation;
@@ -147,23 +197,37 @@ class FusedMasked final : public FusedLayer {
     masked.plain = values_of(record.plain);
     masked.gates = values_of(record.gates);
     if (pass.twin != nullptr) {
-      masked.twin_input = values_of(pass.twin->records[source_].output);
       masked.twin_weighted = values_of(pass.twin->records[index_].weighted);
       masked.twin_plain = values_of(pass.twin->records[index_].plain);
     }
     return masked;
   }
 
+  static constexpr int kMostWork = 48;
+  static constexpr int kUnitsPerWork = 24;
+
+  // A narrow layer cannot fill the device, so its jobs are made short.
+  int most_work() const { return std::min(kMostWork, block_.width / kUnitsPerWork); }
+
   int source_ = block_.inputs[0];
+  const Block& below_ = graph().blocks[source_];
+  bool is_pulled_ = sole_reader(source_) != nullptr;
   StackedLinks incoming_ = stack_.incoming(index_);
-  StackedLinks outgoing_ = stack_.outgoing(index_, graph().blocks[source_].width);
+  StackedLinks outgoing_ = stack_.outgoing(index_, below_.width);
+  StackedRuns forward_runs_ = runs_of(block_.width, block_.edges.to, 8, most_work());
+  StackedRuns backward_runs_ = runs_of(block_.width, pulled_edges(), 8, most_work());
+  StackedRuns pull_runs_ = runs_of(below_.kind == BlockKind::genes ? stack_.units_read(source_) : below_.width,
+                                   block_.edges.from, 4, most_work());
 };
 
 class FusedDirect final : public FusedLayer {
  public:
   using FusedLayer::FusedLayer;
 
-  void forward(Pass& pass) const override { launch_with_head(pass, cuda::DirectForward{arguments(pass)}); }
+  int head_rows() const override { return std::min(block_.width, cuda::Frame::kStrands); }
+  int units_kept() const override { return 0; }
+
+  void forward(Pass& pass) const override { device().launch(cuda::DirectForward{arguments(pass)}); }
 
   std::vector<at::Tensor> backward(Pass& pass) const override {
     if (pass.purpose == Purpose::attribution) {
@@ -176,7 +240,7 @@ class FusedDirect final : public FusedLayer {
 
  private:
   cuda::Direct arguments(const Pass& pass) const {
-    auto direct = common<cuda::Direct>(pass);
+    auto direct = common<cuda::Direct>(pass, {});
     direct.spans = owner_spans(pass);
     direct.first_feature = block_.first_feature;
     direct.credited = credited_;
@@ -185,5 +249,58 @@ class FusedDirect final : public FusedLayer {
 
   StackedLinks credited_ = stack_.incoming(index_);
 };
+
+class FusedSmall final : public FusedLayer {
+ public:
+  using FusedLayer::FusedLayer;
+
+  int head_rows() const override { return block_.width; }
+
+  void forward(Pass& pass) const override {
+    pass.records[index_].output = new_values(pass, block_.width);
+    pass.records[index_].values = new_values(pass, block_.width);
+    device().launch(cuda::SmallForward{arguments(pass)});
+  }
+
+  std::vector<at::Tensor> backward(Pass& pass) const override {
+    cuda::Small small = arguments(pass);
+    std::vector<at::Tensor> at_inputs;
+    for (std::size_t slot = 0; slot < block_.inputs.size(); ++slot) {
+      small.at_inputs[slot] = values_of(at_inputs.emplace_back(new_gradient(pass, block_.inputs[slot])));
+    }
+    device().launch(cuda::SmallBackward{small});
+    device().launch(cuda::SmallPull{small});
+    return at_inputs;
+  }
+
+ private:
+  cuda::Small arguments(const Pass& pass) const {
+    auto small = common<cuda::Small>(pass, single_units_);
+    small.kind = block_.kind;
+    small.activation = block_.activation;
+    small.biased = block_.biased;
+    small.training = pass.batches.training;
+    small.values = values_of(pass.records[index_].values);
+    for (std::size_t slot = 0; slot < block_.inputs.size(); ++slot) {
+      small.inputs[slot] = values_of(pass.records[block_.inputs[slot]].output);
+    }
+    return small;
+  }
+
+  StackedRuns single_units_ = runs_of(block_.width, {}, 1, 1);
+};
+
+inline std::unique_ptr<Layer> make_fused_layer(const Stack& stack, int index) {
+  switch (stack.graph().blocks[index].kind) {
+    case BlockKind::genes:
+      return std::make_unique<FusedGenes>(stack, index);
+    case BlockKind::masked:
+      return std::make_unique<FusedMasked>(stack, index);
+    case BlockKind::direct:
+      return std::make_unique<FusedDirect>(stack, index);
+    default:
+      return std::make_unique<FusedSmall>(stack, index);
+  }
+}
 
 }  // namespace tfgatenet::libtorch

@@ -12,7 +12,11 @@ class Layer {
       : stack_(stack), block_(graph().blocks[index]), slots_(stack.network().slots(index)), index_(index) {}
   virtual ~Layer() = default;
 
-  // Sets the `output` and the `head` of its record.
+  // How many shares of each logit its head writes, and how many of its units dropout applies to.
+  virtual int head_rows() const { return 1; }
+  virtual int units_kept() const { return block_.width; }
+
+  // Sets the `output` of its record, and its rows of the pass's `head_parts`.
   virtual void forward(Pass& pass) const = 0;
 
   // Adds to the pass's sums, and returns the gradient at each input that wants one.
@@ -22,6 +26,7 @@ class Layer {
   const Graph& graph() const { return stack_.graph(); }
   const Device& device() const { return stack_.device; }
   int head_outputs() const { return block_.has_head() ? graph().outputs : 0; }
+  bool drops(const Pass& pass) const { return pass.kept.defined() && block_.dropout > 0; }
   float kept_scale() const { return 1 / (1 - block_.dropout); }
   BlockSpans spans(const Pass& pass) const {
     return pass.layout != nullptr ? pass.layout->spans(index_) : BlockSpans{};
@@ -41,7 +46,7 @@ class Layer {
     cuda::Frame frame;
     frame.members = static_cast<int>(pass.batches.members());
     frame.samples = static_cast<int>(pass.batches.samples());
-    frame.rows = address<Index>(pass.batches.rows);
+    frame.rows = address<int>(pass.batches.rows);
     frame.sizes = address<Index>(pass.batches.sizes);
     frame.problems = address<Index>(pass.batches.problems);
     frame.parameters = address(pass.parameters);
@@ -49,22 +54,9 @@ class Layer {
     frame.at_logits = values_of(pass.at_logits);
     frame.sums = address(pass.sums);
     frame.sum_stride = pass.sums.defined() ? pass.sums.size(1) : 0;
-    frame.twin_rows = pass.twin != nullptr ? address<Index>(pass.twin->batches.rows) : nullptr;
+    frame.twin_rows = pass.twin != nullptr ? address<int>(pass.twin->batches.rows) : nullptr;
     frame.cells = stack_.cells();
     return frame;
-  }
-
-  // Members by tiles by units, with a bit for each sample that keeps the unit. Undefined if nothing is dropped.
-  at::Tensor draw_dropout(const Batches& batches, int units) const {
-    if (!batches.training || block_.dropout == 0) {
-      return {};
-    }
-    const int members = static_cast<int>(batches.members());
-    const int tiles = static_cast<int>(batches.samples()) / kTileSamples;
-    at::Tensor kept = device().empty({members, tiles, units}, at::kInt);
-    device().launch(cuda::DrawDropout{address<Index>(batches.keys), address<std::uint32_t>(kept), members, tiles, units,
-                                      index_, keep_threshold(block_.dropout)});
-    return kept;
   }
 
   const Stack& stack_;

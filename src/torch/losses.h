@@ -1,6 +1,6 @@
 #pragma once
 
-// The core's losses in LibTorch's operations, so that a step hands nothing back to the host.
+// The core's losses in LibTorch's operations, as a check on their kernels.
 
 #include <torch/csrc/autograd/autograd.h>
 

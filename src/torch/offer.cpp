@@ -28,11 +28,13 @@ Backend backend_on(const char* name, const Device& device) {
     use_one_thread();
     return guarded([&] { return std::make_unique<TorchEngine>(device, problem); });
   };
-  const auto make_group = [device](const std::vector<const Replicate*>& replicates) {
+  const auto make_group = [device](const std::vector<const Replicate*>& replicates, int threads) {
     use_one_thread();
-    return guarded([&] { return std::make_unique<TorchGroup>(device, replicates); });
+    return guarded([&] { return std::make_unique<TorchGroup>(device, replicates, threads); });
   };
-  return {name, make_engine, make_group, device.place.is_cuda() ? kGroupOnGpu : kGroupOnCpu, device.place.is_cuda()};
+  return {
+      name,        make_engine, make_group, device.place.is_cuda() ? kGroupOnGpu : kGroupOnCpu, device.place.is_cuda(),
+      device.fused};
 }
 
 void offer_cuda(Offer& offer) {

@@ -3,25 +3,28 @@
 #include <algorithm>
 
 #include "core/group.h"
-#include "torch/device.h"
+#include "torch/stack.h"
 
 namespace tfgatenet::libtorch {
 
 // Adam for every member, each with its own penalties, rate and count of steps.
 class Optimiser {
  public:
-  Optimiser(const Device& device, const std::vector<const Problem*>& problems)
-      : device_(device), steps_taken_(problems.size()) {
+  // `problems` has each member's number in the stack.
+  Optimiser(const Stack& stack, const std::vector<Index>& problems)
+      : device_(stack.device), steps_taken_(problems.size()), problems_(device_.upload(problems)) {
     std::vector<cuda::Rule> rules;
-    for (const Problem* problem : problems) {
-      for (const Tensor& tensor : problem->network.tensors()) {
+    for (const Problem* problem : stack.problems()) {
+      for (std::size_t t = 0; t < stack.network().tensors().size(); ++t) {
+        const Tensor& tensor = problem->network.tensors()[t];
+        const std::size_t size = stack.network().tensors()[t].size;
         const cuda::Rule rule{tensor.decay, tensor.trained ? tensor.pace : 0, tensor.sparsity,
                               tensor.factored ? 1.F : 0};
-        rules.insert(rules.end(), (tensor.size + kTensorAlignment - 1) / kTensorAlignment, rule);
+        rules.insert(rules.end(), (size + kTensorAlignment - 1) / kTensorAlignment, rule);
         factored_ = factored_ || tensor.factored;
       }
     }
-    rules_ = device.upload<cuda::Rule, float>(rules).view({static_cast<Index>(problems.size()), -1});
+    rules_ = device_.upload<cuda::Rule, float>(rules);
   }
 
   // A row of constants for each of the next `count` steps. A member moves in as many as its plan has batches.
@@ -41,15 +44,16 @@ class Optimiser {
     if (!first_.defined()) {
       start(parameters);
     }
-    device_.launch(cuda::Adam{static_cast<int>(parameters.size(0)), static_cast<int>(parameters.size(1) / kTileSamples),
-                              address<unit::AdamStep>(constants), address<cuda::Rule>(rules_), address(parameters),
-                              address(gradient), address(first_), address(second_), address(factor_),
-                              address(strength_), address(strength_first_), address(strength_second_)});
+    device_.launch(cuda::Adam{
+        static_cast<int>(parameters.size(0)), static_cast<int>(parameters.size(1)), address<unit::AdamStep>(constants),
+        address<Index>(problems_), address<cuda::Rule>(rules_), address(parameters), address(gradient), address(first_),
+        address(second_), address(factor_), address(strength_), address(strength_first_), address(strength_second_)});
   }
 
   void retain(const std::vector<int>& members) {
     const at::Tensor rows = device_.upload_indices(members);
-    for (at::Tensor* state : {&rules_, &first_, &second_, &factor_, &strength_, &strength_first_, &strength_second_}) {
+    for (at::Tensor* state :
+         {&problems_, &first_, &second_, &factor_, &strength_, &strength_first_, &strength_second_}) {
       *state = state->defined() ? state->index_select(0, rows) : *state;
     }
     steps_taken_ = picked(steps_taken_, members);
@@ -69,6 +73,7 @@ class Optimiser {
 
   Device device_;
   std::vector<int> steps_taken_;
+  at::Tensor problems_;
   bool factored_ = false;
   at::Tensor rules_;
   at::Tensor first_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "core/attribution.h"
@@ -33,20 +34,30 @@ struct Probe {
   at::Tensor places;  // Members by units, from the offset. Without it, the units are in order.
 };
 
+// Where a block stands in the tensors that all blocks of a pass share.
+struct Places {
+  int first_part = 0;   // In `head_parts`, for its first output,
+  int part_stride = 1;  // and from there to the next.
+  int first_kept = 0;
+};
+
 // What a block keeps from the forward pass. Values are members by units by samples.
 struct Record {
+  Places places;
   at::Tensor output;     // After dropout.
-  at::Tensor head;       // Its share of the logits.
   at::Tensor at_output;  // Set by the block's readers.
   at::Tensor gates;
-  at::Tensor kept;
 
   // Of fused layers.
   at::Tensor cues;
   at::Tensor weighted;
   at::Tensor plain;
+  at::Tensor values;
+  cuda::Reader reader;                  // In place of `at_output`.
+  std::array<at::Tensor, 2> of_reader;  // The memory that it points to.
 
   // Of autograd layers.
+  at::Tensor head;  // Its share of the logits.
   std::vector<at::Tensor> inputs;
   std::vector<Probe> probes;
   std::vector<at::Tensor> tape;  // The values that an attribution pass needs of its twin, in the order of use.
@@ -72,7 +83,9 @@ struct Pass {
   const Pass* twin = nullptr;
 
   std::vector<Record> records;
-  at::Tensor logits;  // Members by heads by samples.
+  at::Tensor kept;  // Members by tiles by units, with a bit for each sample that keeps the unit; if any is dropped.
+  at::Tensor head_parts;  // Members by rows by samples. Each logit is the sum of a run of the rows.
+  at::Tensor logits;      // Members by heads by samples.
   at::Tensor at_logits;
   at::Tensor sums;  // The backward pass adds each member's gradient, or attributions, to its row.
 

@@ -10,26 +10,27 @@ namespace tfgatenet::libtorch {
 // A layer for each block. They are chained here and not by autograd, so that fused layers and others mix freely.
 class Pipeline {
  public:
-  explicit Pipeline(const Stack& stack) : stack_(stack) {
-    for (const Block& block : stack.graph().blocks) {
-      layers_.push_back(make_layer(block.kind, static_cast<int>(layers_.size())));
+  Pipeline(const Stack& stack, bool explaining) : stack_(stack), places_(stack.graph().blocks.size()) {
+    for (int index = 0; index < std::ssize(places_); ++index) {
+      layers_.push_back(has_kernels(stack, index, explaining) ? make_fused_layer(stack, index)
+                                                              : std::make_unique<BlockMaths>(stack, index));
     }
+    plan_sums(place_heads());
+    place_dropout();
   }
 
   void forward(Pass& pass) const {
-    const Graph& graph = stack_.graph();
+    const Batches& batches = pass.batches;
     pass.records.resize(layers_.size());
-    std::vector<at::Tensor> heads;
-    std::vector<at::Tensor> shifts;
+    pass.kept = draw_dropout(batches);
+    pass.head_parts = stack_.device.empty({batches.members(), head_rows_, batches.samples()});
     for (std::size_t index = 0; index < layers_.size(); ++index) {
+      pass.records[index].places = places_[index];
       layers_[index]->forward(pass);
-      if (graph.blocks[index].has_head()) {
-        (graph.shifts_all_logits(graph.blocks[index]) ? shifts : heads).push_back(pass.records[index].head.detach());
-      }
     }
-    pass.logits = graph.summed ? at::stack(heads).sum(0) : at::cat(heads, 1);
-    for (const at::Tensor& shift : shifts) {
-      pass.logits += shift;
+    pass.logits = add_rows(add_rows(pass.head_parts, chunks_), logits_);
+    if (shifted_) {
+      pass.logits = pass.logits.slice(1, 0, -1) + pass.logits.slice(1, -1);
     }
   }
 
@@ -60,22 +61,90 @@ class Pipeline {
     }
   }
 
-  std::unique_ptr<Layer> make_layer(BlockKind kind, int index) const {
-    const bool one_output = stack_.graph().outputs == 1 || !stack_.graph().blocks[index].has_head();
-    if (stack_.device.fused && kind == BlockKind::genes && one_output) {
-      return std::make_unique<FusedGenes>(stack_, index);
+  // Gives each head its rows, and returns where those of each logit end. What shifts all logits counts as a last one.
+  std::vector<int> place_heads() {
+    const Graph& graph = stack_.graph();
+    std::vector<int> ends;
+    for (const bool shifts : {false, true}) {
+      for (std::size_t index = 0; index < layers_.size(); ++index) {
+        if (graph.blocks[index].has_head() && graph.shifts_all_logits(graph.blocks[index]) == shifts) {
+          places_[index].first_part = head_rows_;
+          ends.resize(ends.size() + (shifted_ ? 0 : 1));
+          ends.back() = head_rows_ += layers_[index]->head_rows();
+          shifted_ = shifts;
+        }
+      }
     }
-    if (stack_.device.fused && kind == BlockKind::masked) {
-      return std::make_unique<FusedMasked>(stack_, index);
+    for (Places& places : places_) {
+      places.part_stride = head_rows_;
     }
-    if (stack_.device.fused && kind == BlockKind::direct) {
-      return std::make_unique<FusedDirect>(stack_, index);
+    if (graph.summed) {
+      ends = {head_rows_};
+      while (std::ssize(ends) < graph.outputs) {
+        ends.push_back(head_rows_ += ends[0]);
+      }
     }
-    return std::make_unique<BlockMaths>(stack_, index);
+    return ends;
+  }
+
+  // The rows of a logit are added in two stages, so that no thread has many.
+  void plan_sums(const std::vector<int>& ends) {
+    constexpr int kRowsInChunk = 48;
+    std::vector<int> chunks{0};
+    std::vector<int> logits{0};
+    for (const int end : ends) {
+      while (chunks.back() < end) {
+        chunks.push_back(std::min(chunks.back() + kRowsInChunk, end));
+      }
+      logits.push_back(static_cast<int>(chunks.size()) - 1);
+    }
+    chunks_ = {stack_.device.upload(chunks)};
+    logits_ = {stack_.device.upload(logits)};
+  }
+
+  void place_dropout() {
+    std::vector<cuda::Strip> strips;
+    for (int index = 0; index < std::ssize(layers_); ++index) {
+      const float dropout = stack_.graph().blocks[index].dropout;
+      places_[index].first_kept = static_cast<int>(strips.size()) * cuda::Strip::kUnits;
+      for (int unit = 0; dropout > 0 && unit < layers_[index]->units_kept(); unit += cuda::Strip::kUnits) {
+        strips.push_back({index, unit, static_cast<int>(keep_threshold(dropout))});
+      }
+    }
+    strip_count_ = static_cast<int>(strips.size());
+    strips_ = stack_.device.upload<cuda::Strip, int>(strips);
+  }
+
+  at::Tensor draw_dropout(const Batches& batches) const {
+    if (!batches.training || strip_count_ == 0) {
+      return {};
+    }
+    const int members = static_cast<int>(batches.members());
+    const int tiles = static_cast<int>(batches.samples()) / kTileSamples;
+    at::Tensor kept = stack_.device.empty({members, tiles, strip_count_ * cuda::Strip::kUnits}, at::kInt);
+    stack_.device.launch(cuda::DrawDropout{address<Index>(batches.keys), address<cuda::Strip>(strips_),
+                                           address<std::uint32_t>(kept), members, tiles, strip_count_});
+    return kept;
+  }
+
+  at::Tensor add_rows(const at::Tensor& parts, const cuda::Runs& runs) const {
+    if (runs.count == parts.size(1)) {
+      return parts;
+    }
+    at::Tensor sums = stack_.device.empty({parts.size(0), runs.count, parts.size(2)});
+    stack_.device.launch(cuda::AddRows{static_cast<int>(parts.size(0)), runs, values_of(parts), values_of(sums)});
+    return sums;
   }
 
   const Stack& stack_;
   std::vector<std::unique_ptr<Layer>> layers_;
+  std::vector<Places> places_;
+  int head_rows_ = 0;
+  bool shifted_ = false;
+  StackedRuns chunks_;
+  StackedRuns logits_;
+  int strip_count_ = 0;
+  at::Tensor strips_;
 };
 
 }  // namespace tfgatenet::libtorch

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <climits>
+#include <span>
 #include <utility>
 
 #include "core/engine.h"
 #include "torch/device.h"
+#include "torch/padding.h"
 
 namespace tfgatenet::libtorch {
 
@@ -21,11 +23,28 @@ struct StackedLinks {
   }
 };
 
-// Problems of one shape on a device. Their samples are numbered one problem after another.
+struct StackedRuns {
+  at::Tensor start;
+
+  int count() const { return static_cast<int>(start.size(0)) - 1; }
+  operator cuda::Runs() const { return {address<int>(start), count()}; }
+};
+
+struct StackedCues {
+  StackedLinks targets;
+  StackedLinks regulators;
+  at::Tensor tf;
+
+  int count() const { return static_cast<int>(tf.size(1)); }
+  operator cuda::Cues() const { return {targets, regulators, address<int>(tf)}; }
+};
+
+// Problems that can share a group, on a device. Their samples are numbered one problem after another.
 class Stack {
  public:
   // Each problem is stored once, however often it is listed.
-  Stack(const Device& device, const std::vector<const Problem*>& problems) : device(device) {
+  Stack(const Device& device, const std::vector<const Problem*>& problems)
+      : device(device), network_(network_for_all(problems)) {
     for (const Problem* problem : problems) {
       if (number(problem) == static_cast<Index>(problems_.size())) {
         problems_.push_back(problem);
@@ -35,12 +54,16 @@ class Stack {
     upload_cells();
   }
 
-  const Network& network() const { return problems_[0]->network; }
+  const Network& network() const { return network_; }
   const Graph& graph() const { return network().graph(); }
-  Index number(const Problem* problem) const {
-    return std::find(problems_.begin(), problems_.end(), problem) - problems_.begin();
+  std::vector<Index> numbers(const std::vector<const Problem*>& problems) const {
+    std::vector<Index> found(problems.size());
+    std::ranges::transform(problems, found.begin(), [this](const Problem* it) { return number(it); });
+    return found;
   }
   Index first_row(Index problem) const { return first_row_[problem]; }
+  Index rows(Index problem) const { return first_row_[problem + 1] - first_row_[problem]; }
+  const std::vector<const Problem*>& problems() const { return problems_; }
   const cuda::Cells& cells() const { return cells_; }
 
   // In whichever problem reads the most.
@@ -52,76 +75,116 @@ class Stack {
     return most;
   }
 
-  // Problems by the integers that `list(edges)` makes of a block's edges.
+  // Problems by the integers that `list(edges)` makes of a block's edges, with zeros after the shorter lists.
   template <class List>
   at::Tensor stack_edges(int block, const List& list) const {
-    std::vector<int> all;
+    std::vector<std::vector<int>> lists;
+    std::size_t longest = 0;
     for (const Problem* problem : problems_) {
-      const std::vector<int> part = list(problem->network.graph().blocks[block].edges);
-      all.insert(all.end(), part.begin(), part.end());
+      longest = std::max(longest, lists.emplace_back(list(problem->network.graph().blocks[block].edges)).size());
     }
-    const auto count = static_cast<Index>(problems_.size());
-    return device.upload(all).view({count, static_cast<Index>(all.size()) / count});
+    std::vector<int> all(lists.size() * longest);
+    for (std::size_t p = 0; p < lists.size(); ++p) {
+      std::ranges::copy(lists[p], all.data() + p * longest);
+    }
+    return device.upload(all).view({std::ssize(lists), static_cast<Index>(longest)});
   }
 
-  StackedLinks incoming(int block) const { return links(block, &Edges::to, &Edges::from, graph().blocks[block].width); }
-  StackedLinks outgoing(int block, int sources) const { return links(block, &Edges::from, &Edges::to, sources); }
+  StackedLinks incoming(int block) const {
+    return links(block, [&](const Edges& it) { return group_edges(it.to, it.from, graph().blocks[block].width); });
+  }
+
+  StackedLinks outgoing(int block, int sources) const {
+    return links(block, [&](const Edges& it) { return group_edges(it.from, it.to, sources); });
+  }
+
+  StackedCues cues(int block) const {
+    int count = 0;
+    for (const Problem* problem : problems_) {
+      const std::vector<int> cues = cues_of(problem->network.graph().blocks[block].edges);
+      count = std::max(count, cues.empty() ? 0 : cues.back() + 1);
+    }
+    const auto tfs = [count](const Edges& edges) {
+      std::vector<int> tf(count, -1);
+      const std::vector<int> cues = cues_of(edges);
+      for (int e = 0; e < edges.size(); ++e) {
+        tf[cues[e]] = edges.from[e];
+      }
+      return tf;
+    };
+    return {links(block, [&](const Edges& it) { return group_edges(cues_of(it), it.to, count); }),
+            links(block, [&](const Edges& it) { return group_edges(it.to, cues_of(it), graph().blocks[block].width); }),
+            stack_edges(block, tfs)};
+  }
 
   const Device device;
 
  private:
-  using End = std::vector<int> Edges::*;
+  Index number(const Problem* problem) const { return std::ranges::find(problems_, problem) - problems_.begin(); }
 
-  StackedLinks links(int block, End by, End other, int units) const {
+  // The cue of each edge from a TF.
+  static std::vector<int> cues_of(const Edges& edges) {
+    std::vector<int> cues(edges.size());
+    for (int e = 1, first = 0; e < edges.size(); ++e) {
+      const bool opens = edges.from[e] != edges.from[first] || e - first == cuda::Cues::kMostTargets;
+      cues[e] = cues[e - 1] + (opens ? 1 : 0);
+      first = opens ? e : first;
+    }
+    return cues;
+  }
+
+  template <class Regroup>
+  StackedLinks links(int block, const Regroup& regroup) const {
     const auto stack = [&](std::vector<int> Adjacency::*part) {
-      return stack_edges(block, [&](const Edges& edges) { return group_edges(edges.*by, edges.*other, units).*part; });
+      return stack_edges(block, [&](const Edges& edges) { return regroup(edges).*part; });
     };
     return {stack(&Adjacency::start), stack(&Adjacency::other), stack(&Adjacency::edge)};
   }
 
-  // Calls use(row, sample) in the order of the rows.
-  template <class Use>
-  void for_samples(const Use& use) const {
-    int row = 0;
-    for (const Problem* problem : problems_) {
-      for (int own_row = 0; own_row < problem->inputs.samples(); ++own_row) {
-        use(row++, problem->inputs.sample(own_row));
-      }
-    }
-  }
-
   void upload_cells() {
     const int channels = graph().channels;
-    const int words_per_feature = static_cast<int>(first_row_.back() + 31) / 32;
-    std::vector<cuda::CellWord> words(static_cast<std::size_t>(graph().features()) * words_per_feature);
-    for_samples([&](int row, const Inputs::Sample& x) {
-      for (int cell = 0; cell < x.cell_count; ++cell) {
-        words[static_cast<Index>(x.features[cell]) * words_per_feature + row / 32].present |= 1U << (row % 32);
-      }
-    });
-    Index count = 1;
-    for (cuda::CellWord& word : words) {
-      word.first = static_cast<std::int32_t>(std::exchange(count, count + __builtin_popcount(word.present)));
+    const int words_per_row = graph().features() / 32 + 1;
+    std::size_t count = 1;
+    for (const Problem* problem : problems_) {
+      count += problem->inputs.cells();
     }
-    if (count > INT_MAX) {
+    if (count > INT_MAX - cuda::Frame::kStrands) {
       throw std::bad_alloc();
     }
+    std::vector<cuda::CellWord> words(first_row_.back() * words_per_row);
+    std::vector<int> features{0};
     std::vector<float> values(count * channels);
-    const cuda::Cells here{words.data(), values.data(), words_per_feature, channels};
-    for_samples([&](int row, const Inputs::Sample& x) {
-      for (int e = 0; e < x.entry_count; ++e) {
-        const int column = x.entries[e].column;
-        values[here.at(column / channels, row) - values.data() + column % channels] = x.entries[e].value;
+    cuda::CellWord* of_row = words.data();
+    for (const Problem* problem : problems_) {
+      // Features past those of the first block come after its padding.
+      const int own = problem->network.graph().blocks[0].width;
+      for (int row = 0; row < problem->inputs.samples(); ++row, of_row += words_per_row) {
+        const Inputs::Sample x = problem->inputs.sample(row);
+        for (const Inputs::Entry& entry : std::span(x.entries, x.entry_count)) {
+          values[(features.size() + entry.cell) * channels + entry.column % channels] = entry.value;
+        }
+        for (int feature : std::span(x.features, x.cell_count)) {
+          feature += feature < own ? 0 : graph().blocks[0].width - own;
+          of_row[feature / 32].present |= 1U << (feature % 32);
+          features.push_back(feature);
+        }
       }
-    });
+    }
+    int next = 1;
+    for (cuda::CellWord& word : words) {
+      word.first = std::exchange(next, next + cuda::count_bits(word.present));
+    }
     words_ = device.upload<cuda::CellWord, int>(words);
+    features_ = device.upload(features);
     values_ = device.upload(values);
-    cells_ = {address<cuda::CellWord>(words_), address(values_), words_per_feature, channels};
+    cells_ = {address<cuda::CellWord>(words_), address<int>(features_), address(values_), words_per_row, channels};
   }
 
+  Network network_;
   std::vector<const Problem*> problems_;
   std::vector<Index> first_row_{0};
   at::Tensor words_;
+  at::Tensor features_;
   at::Tensor values_;
   cuda::Cells cells_;
 };

@@ -18,13 +18,14 @@ class TorchEngine final : public Engine {
   }
 
   double train(const EpochPlan& plan, const Loss& loss, const StopFlag& stop) override {
-    return guarded([&] { return ensemble_.train({&plan}, {&loss}, stop)[0]; });
+    return guarded([&] { return ensemble_.train({&plan}, {ensemble_.stack, {0}, {&loss}}, stop)[0]; });
   }
 
   std::vector<float> gradient(const Batch& batch, const Loss& loss) override {
     return guarded([&] {
       const at::Tensor gradient = at::zeros_like(ensemble_.parameters);
-      ensemble_.add_gradient(Steps(ensemble_.stack, {0}, {{batch}}, {&loss}), 0, loss.kind(), gradient);
+      const Steps steps(ensemble_.stack, {0}, {{batch}});
+      ensemble_.set_gradient(steps.batches(0), {ensemble_.stack, {0}, {&loss}}, gradient, ensemble_.new_totals(steps));
       return download(gradient);
     });
   }
@@ -75,7 +76,7 @@ class TorchEngine final : public Engine {
     Pass pass(twin == nullptr ? Purpose::twin : Purpose::attribution, batches, ensemble_.parameters);
     pass.layout = &plan.layout;
     pass.twin = twin;
-    ensemble_.pipeline.forward(pass);
+    explainer_.forward(pass);
     return pass;
   }
 
@@ -106,19 +107,20 @@ class TorchEngine final : public Engine {
     const at::Tensor sums = device().zeros({explained.size, static_cast<Index>(plan.layout.size())});
     for (Index step = 0; step < steps.count() && !stop; ++step) {
       Pass pass = forward(steps.batches(step), plan, &twin);
-      const HeadValues of_references = download_heads(pass.logits, 0, references[step].size);
+      const HeadValues of_references = download_heads(pass.logits.narrow(0, 0, 1), 0, references[step].size);
       std::vector<float> all;
       HeadValues slopes;
       for (int sample = 0; sample < explained.size; ++sample) {
         plan.readout->rescale(logits, sample, of_references, slopes);
         all.insert(all.end(), slopes.head(0), slopes.head(slopes.heads()));
       }
-      ensemble_.pipeline.backward(pass, device().upload(all).view_as(pass.logits), sums);
+      explainer_.backward(pass, device().upload(all).view_as(pass.logits), sums);
     }
     return sums / std::ssize(plan.references);
   }
 
   Ensemble ensemble_;
+  Pipeline explainer_{ensemble_.stack, /*explaining=*/true};
 };
 
 }  // namespace tfgatenet::libtorch

@@ -1,24 +1,28 @@
 #pragma once
 
 #include "core/group.h"
+#include "core/workers.h"
 #include "torch/ensemble.h"
 
 namespace tfgatenet::libtorch {
 
 class TorchGroup final : public Group {
  public:
-  TorchGroup(const Device& device, const std::vector<const Replicate*>& replicates)
-      : replicates_(replicates), ensemble_(device, each([](const Replicate& it) { return it.problem.get(); })) {
-    for (int m = 0; m < static_cast<int>(replicates.size()); ++m) {
+  TorchGroup(const Device& device, const std::vector<const Replicate*>& replicates, int threads)
+      : replicates_(replicates),
+        ensemble_(device, each([](const Replicate& it) { return it.problem.get(); })),
+        objective_(ensemble_.stack, ensemble_.problems, each([](const Replicate& it) { return it.loss.get(); })) {
+    share_out(static_cast<int>(replicates.size()), threads, [&](int m) {
       const Replicate& replicate = *replicates[m];
-      ensemble_.parameters[m].copy_(device.upload(replicate.problem->network.initial_parameters(replicate.seed)));
-    }
+      const Network& own = replicate.problem->network;
+      std::vector<float> initial = relaid(own.initial_parameters(replicate.seed), own, ensemble_.stack.network());
+      ensemble_.parameters[m].copy_(at::from_blob(initial.data(), {std::ssize(initial)}));
+    });
     kept_ = ensemble_.parameters.clone();
   }
 
   std::vector<double> train(const std::vector<const EpochPlan*>& plans, const StopFlag& stop) override {
-    return guarded(
-        [&] { return ensemble_.train(plans, each([](const Replicate& it) { return it.loss.get(); }), stop); });
+    return guarded([&] { return ensemble_.train(plans, objective_, stop); });
   }
 
   std::vector<HeadValues> validate(const StopFlag& stop) override {
@@ -38,7 +42,8 @@ class TorchGroup final : public Group {
   }
 
   std::vector<float> kept(int member) const override {
-    return guarded([&] { return download(kept_[member]); });
+    return relaid(guarded([&] { return download(kept_[member]); }), ensemble_.stack.network(),
+                  replicates_[member]->problem->network);
   }
 
   void retain(const std::vector<int>& members) override {
@@ -47,6 +52,7 @@ class TorchGroup final : public Group {
       average_ = average_.index_select(0, rows);
       kept_ = kept_.index_select(0, rows);
       ensemble_.retain(members);
+      objective_.retain(rows);
       replicates_ = picked(replicates_, members);
     });
   }
@@ -64,6 +70,7 @@ class TorchGroup final : public Group {
 
   std::vector<const Replicate*> replicates_;
   Ensemble ensemble_;
+  Objective objective_;
   at::Tensor average_;
   at::Tensor kept_;
 };

@@ -75,8 +75,8 @@ Backend cramped(std::size_t room) {
   Backend backend = cpu_backends().front();
   backend.group_size = 100;
   backend.on_gpu = true;
-  backend.make_group = [room, make = backend.make_group](const std::vector<const Replicate*>& replicates) {
-    return replicates.size() <= room ? make(replicates) : throw std::bad_alloc();
+  backend.make_group = [room, make = backend.make_group](const std::vector<const Replicate*>& replicates, int threads) {
+    return replicates.size() <= room ? make(replicates, threads) : throw std::bad_alloc();
   };
   return backend;
 }
@@ -102,6 +102,27 @@ TEST(Groups, HoldReplicatesOfOneShapeInEvenParts) {
   replicates[1].problem = example.variant(1).problem;
   replicates[2].problem = Example("no_gate", 100, 1).problem;
   EXPECT_EQ(form_groups(replicates, 4), (std::vector<std::vector<int>>{{0, 1}, {3, 4, 5}, {2}}));
+}
+
+TEST(Groups, WithPaddingHoldFoldsThatKeepOtherFeatures) {
+  const Example example("no_tf", 100, 1);
+  std::vector<Replicate> replicates = replicates_of(example, 3, 3);
+  const auto widened = [&](int block) {
+    Graph graph = example.problem->network.graph();
+    ++graph.blocks[block].width;
+    return std::make_shared<Problem>(graph, Inputs(100, graph.features(), graph.channels, {}));
+  };
+  replicates[1].problem = widened(0);
+  replicates[2].problem = widened(1);
+  EXPECT_EQ(form_groups(replicates, 4, true), (std::vector<std::vector<int>>{{0, 1}, {2}}));
+  EXPECT_EQ(form_groups(replicates, 4, false).size(), 3U);
+}
+
+TEST(Workers, SharedOutJobsRunOnceAndTheirErrorsArrive) {
+  std::vector<int> runs(100);
+  share_out(100, 3, [&](int index) { ++runs[index]; });
+  EXPECT_EQ(runs, std::vector<int>(100, 1));
+  EXPECT_THROW(share_out(100, 3, [](int index) { index == 77 ? throw std::bad_alloc() : void(); }), std::bad_alloc);
 }
 
 TEST(Trainer, DestructionEndsAnEndlessRun) {

@@ -6,7 +6,6 @@ if(NOT libtorch)
 endif()
 message(NOTICE "LibTorch: ${libtorch}")
 
-set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
 set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 set(CMAKE_CUDA_STANDARD 17)
 enable_language(CUDA)
@@ -14,7 +13,8 @@ enable_language(CUDA)
 add_executable(measure measure.cpp ${src}/torch/offer.cpp ${src}/cuda/host.cpp ${src}/cuda/device.cu)
 set_target_properties(measure PROPERTIES CXX_STANDARD 20)
 target_compile_definitions(measure PRIVATE TFGATENET_CUDA)
-target_compile_options(measure PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Werror=all-warnings>")
+target_compile_options(measure PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--options-file=${src}/cuda/nvcc-options;-lineinfo;-Werror=all-warnings>")
 target_include_directories(measure SYSTEM PRIVATE ${libtorch}/include ${libtorch}/include/torch/csrc/api/include)
 target_link_directories(measure PRIVATE ${libtorch}/lib)
 # No symbol of libtorch is used, but it brings in the CUDA half. What that needs in turn is found at run time.

@@ -53,7 +53,7 @@ def speed(measure: str, backend: str, problem: str) -> Iterator[Row]:
     theirs = numbers(sys.executable, Path(__file__).with_name("yardstick.py"), problem, device, rounds, *forms)
     for name, rate in ((backend, ours), (f"cpu, {os.cpu_count()} cores", cores), (f"yardstick on {device}", theirs)):
         yield Row(f"replicate-epochs per second: {name}", f"{rate[0]:.1f}" if rate else "did not run", "", bool(rate))
-    for name, other, goal in (("the yardstick", theirs, 100), ("cpu", cores, 5)):
+    for name, other, goal in (("the yardstick", theirs, 500), ("cpu", cores, 5)):
         if on_gpu and ours and other:
             ratio = ours[0] / other[0]
             yield Row(f"{replicates} replicates: cuda over {name}", f"{ratio:.1f}", f">= {goal}", ratio >= goal)
@@ -79,6 +79,8 @@ def main() -> None:
         sys.exit(f"{args.problem} is missing. Run `make gpu-problem` where there is R, and bring the file along.")
     if not args.on_host and "cuda" not in subprocess.check_output([args.measure, "backends"], text=True).split():
         sys.exit("LibTorch finds no GPU. `make gpu-check ARGS=--on-host` runs the kernels' code on the processor.")
+    # As in NVIDIA's containers. The engine must not follow it, and the yardstick may.
+    os.environ["TORCH_ALLOW_TF32_CUBLAS_OVERRIDE"] = "1"
     failed = False
     for row in rows(args.measure, args.problem, args.on_host):
         print(f"{row.check:<70} {row.found:>11}  {row.wanted:<9} {'' if row.passed else 'FAILED'}".rstrip(), flush=True)

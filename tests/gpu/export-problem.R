@@ -1,11 +1,12 @@
-# Usage: Rscript tests/gpu/export-problem.R FILE
-# Writes the paper's TF-GateNet and the prostate cohort for machines with no R. Indices count from 0.
+# Usage: Rscript tests/gpu/export-problem.R FILE [COHORT MODEL]
+# Writes a model and a study's cohort for machines with no R. Indices count from 0.
 
 library(tfgatenet)
 internal <- asNamespace("tfgatenet")
-file <- commandArgs(trailingOnly = TRUE)
+arguments <- c(commandArgs(trailingOnly = TRUE), "prostate", "tf_gatenet('paper')")
+file <- arguments[1]
 
-job <- internal$new_job(study_cohort("prostate"), tf_gatenet("paper"), 1)
+job <- internal$new_job(study_cohort(arguments[2]), eval(str2lang(arguments[3])), 1)
 design <- internal$build_design(job, fit_control(), NULL)
 replicate <- internal$job_replicates(job, design)[[1]]
 graph <- design$graph
@@ -15,16 +16,26 @@ column <- (x$feature - 1) * graph$channels + x$channel - 1
 in_order <- order(x$sample, column)
 
 by_block <- function(field) vapply(blocks, function(block) as.numeric(block[[field]]), 0)
-ends <- function(end) {
-  stats::setNames(lapply(blocks, function(block) block[[end]] - 1L), paste0(end, seq_along(blocks) - 1))
+one_line_each <- function(name, get) stats::setNames(lapply(blocks, get), paste0(name, seq_along(blocks) - 1))
+number_of <- function(field, names) {
+  vapply(blocks, function(block) match(c(block[[field]], "")[1], names, nomatch = 0) - 1, 0)
 }
-settings <- c("dropout", "head_weight", "weight_bound", "cue_bound", "decay", "head_decay")
+block_names <- vapply(blocks, `[[`, "", "name")
+settings <- c(
+  "gated", "biased", "dropout", "head_weight", "weight_start", "weight_bound", "bias_bound", "cue_bound", "decay",
+  "head_decay", "head_sparsity", "head_pace", "first_feature"
+)
 lines <- c(
   list(
     channels = graph$channels, gate = unlist(graph$gate[c("temperature", "mean_penalty", "entropy_penalty")]),
-    widths = lengths(lapply(blocks, `[[`, "units"))
+    summed = as.integer(graph$summed), widths = lengths(lapply(blocks, `[[`, "units")),
+    kind = number_of("kind", c("genes", "features", "direct", "masked", "dense", "normalise", "join", "blend", "attend")),
+    activation = number_of("activation", c("identity", "tanh", "relu", "sigmoid")),
+    shares = number_of("shares", block_names)
   ),
-  lapply(stats::setNames(nm = settings), by_block), ends("from"), ends("to"),
+  lapply(stats::setNames(nm = settings), by_block),
+  one_line_each("inputs", function(block) match(block$inputs, block_names) - 1L),
+  one_line_each("from", function(block) block$from - 1L), one_line_each("to", function(block) block$to - 1L),
   list(
     labels = replicate$labels, train = replicate$train - 1L, validation = replicate$validation - 1L,
     counts = tabulate(x$sample, x$samples), columns = column[in_order], values = x$value[in_order], end = 0

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads what export-problem.R writes: a TF-GateNet with its cohort. A line is a name and its numbers.
+// Reads what export-problem.R writes: a graph with its cohort. A line is a name and its numbers.
 
 #include <fstream>
 #include <iterator>
@@ -46,22 +46,30 @@ class ProblemFile {
     Graph result;
     result.channels = integers("channels").at(0);
     result.gate = {number("gate", 0), number("gate", 1), number("gate", 2)};
+    result.summed = number("summed", 0) != 0;
     for (const int width : integers("widths")) {
       const int index = static_cast<int>(result.blocks.size());
       Block& block = result.blocks.emplace_back();
       block.name = "block" + std::to_string(index);
-      block.kind = index == 0 ? BlockKind::genes : BlockKind::masked;
+      block.kind = static_cast<BlockKind>(integers("kind").at(index));
       block.width = width;
-      block.inputs = index == 0 ? std::vector<int>{} : std::vector<int>{index - 1};
+      block.inputs = integers("inputs" + std::to_string(index));
       block.edges = {integers("from" + std::to_string(index)), integers("to" + std::to_string(index))};
-      block.gated = index > 0;
-      block.activation = index == 0 ? Activation::identity : Activation::tanh;
+      block.gated = number("gated", index) != 0;
+      block.biased = number("biased", index) != 0;
+      block.activation = static_cast<Activation>(integers("activation").at(index));
+      block.shares = integers("shares").at(index);
+      block.first_feature = integers("first_feature").at(index) - 1;
       block.dropout = number("dropout", index);
       block.head_weight = number("head_weight", index);
+      block.weight_start = number("weight_start", index);
       block.weight_bound = number("weight_bound", index);
+      block.bias_bound = number("bias_bound", index);
       block.cue_bound = number("cue_bound", index);
       block.decay = number("decay", index);
       block.head_decay = number("head_decay", index);
+      block.head_sparsity = number("head_sparsity", index);
+      block.head_pace = number("head_pace", index);
     }
     return result;
   }
