@@ -47,13 +47,19 @@ class SingleReplicate final : public Group {
   std::vector<float> kept_;
 };
 
+// Features that are padded in stay at 0, which only a linear block is sure to pass over.
+bool can_be_padded(const Graph& graph) {
+  return std::all_of(graph.blocks.begin(), graph.blocks.end(), [](const Block& block) {
+    const bool linear = block.kind == BlockKind::masked || block.kind == BlockKind::dense;
+    return linear || std::count(block.inputs.begin(), block.inputs.end(), 0) == 0;
+  });
+}
+
 // What `padded` leaves free counts as 0.
 auto shape_of(const Block& block, const Block& input, bool padded) {
   const bool direct = block.kind == BlockKind::direct;
-  // A feature that is padded in must stay at 0.
-  const bool free_width = padded && input.activation != Activation::sigmoid &&
-                          (&block == &input || (direct && block.first_feature == 0 && block.edges.size() == 0));
-  return std::make_tuple(block.kind, free_width ? 0 : block.width, block.inputs,
+  const bool on_features = &block == &input || (direct && block.first_feature == 0 && block.edges.size() == 0);
+  return std::make_tuple(block.kind, padded && on_features ? 0 : block.width, block.inputs,
                          padded ? std::min(block.edges.size(), 1) : block.edges.size(), block.gated, block.biased,
                          block.factored, block.activation, block.shares, block.dropout, block.head_weight,
                          block.first_feature > 0 ? block.first_feature - input.width : -1);
@@ -76,6 +82,7 @@ Backend one_at_a_time(std::string name, const EngineFactory& make_engine) {
 bool can_share_group(const Replicate& a, const Replicate& b, bool padded) {
   const Graph& first = a.problem->network.graph();
   const Graph& second = b.problem->network.graph();
+  padded = padded && can_be_padded(first);
   return a.loss->kind() == b.loss->kind() && shape_of(first) == shape_of(second) &&
          std::equal(first.blocks.begin(), first.blocks.end(), second.blocks.begin(),
                     [&](const Block& one, const Block& other) {

@@ -24,7 +24,7 @@ struct Genes : Part {
   Values cue_values;
   Values twin_cues;  // When explaining.
   // By cue: its share of the gradient of the parameters from cue_weight to tf_scale, then its product with the gradient
-  // at the logit.
+  // at each logit.
   Values cue_parts;
 
   TFGATENET_INLINE float tf_scale(const Site& site) const {
@@ -116,18 +116,20 @@ struct CellForward : Genes {
     const Site site(frame, member);
     const int sample = job / Frame::kStrands;
     const int strand = job % Frame::kStrands;
-    float logit = 0;
-    frame.for_strand(member, sample, strand, 0, width, [&](int gene, const float* x) {
-      const float keep = gene < output.units ? keeps(site, gene, sample)[0] : 0;
-      const float head = head_weight(site, gene);
-      const float change = altered(site, gene, x) - unit::tanh(bias(site, gene));
-      logit += change * head;
-      if (keep != 0) {
-        add_own(&output(member, gene, sample), change * keep);
+    for (int k = 0; k == 0 || k < outputs; ++k) {
+      float logit = 0;
+      frame.for_strand(member, sample, strand, 0, width, [&](int gene, const float* x) {
+        const float keep = k == 0 && gene < output.units ? keeps(site, gene, sample)[0] : 0;
+        const float head = head_weight(site, k, gene);
+        const float change = altered(site, gene, x) - unit::tanh(bias(site, gene));
+        logit += change * head;
+        if (keep != 0) {
+          add_own(&output(member, gene, sample), change * keep);
+        }
+      });
+      if (k < outputs) {
+        head_parts(member, first_part + k * part_stride + runs.count + strand, sample) = logit;
       }
-    });
-    if (outputs > 0) {
-      head_parts(member, first_part + runs.count + strand, sample) = logit;
     }
   }
 };
@@ -161,20 +163,23 @@ struct CueBackward : Genes {
     const Links links = cues.targets.of(site.problem);
     const int first = links.start[cue];
     const int end = links.start[cue + 1];
-    const float heads = sum_over(first, end, [&](int e) { return head_weight(site, links.other[e]); });
     float* part = &cue_parts(member, cue, 0);
     for_tiles(team, [&](int sample) {
       const QuadCell x = frame.quad_cell(member, tf, sample);
       const Quad value = cue_values.column(member, sample)[cue];
-      const Quad at_head = outputs > 0 ? at_logit(site, 0, sample) : 0;
       const Column at_genes = output.column(member, sample);
       const auto at_target = [&](int e) { return links.other[e] < output.units ? at_genes[links.other[e]] : Quad(0); };
-      const Quad at_targets = sum_over<4>(first, end, at_target) + at_head * heads;
+      Quad at_targets = sum_over<4>(first, end, at_target);
+      for (int k = 0; k < outputs; ++k) {
+        const Quad at_head = at_logit(site, k, sample);
+        at_targets += at_head * sum_over(first, end, [&](int e) { return head_weight(site, k, links.other[e]); });
+        team.add(part, {Term(channels() + 2 + k, at_head * value)});
+      }
       const Quad at_mix = unit::activate_backward<Activation::tanh>(value, at_targets * tf_scale(site));
       for (int c = 0; c < channels(); ++c) {
         team.add(part, {Term(c, at_mix * x[c])});
       }
-      team.add(part + channels(), {Term(0, at_mix), Term(1, at_targets * value), Term(2, at_head * value), Term()});
+      team.add(part + channels(), {Term(0, at_mix), Term(1, at_targets * value)});
     });
   }
 };
@@ -198,31 +203,34 @@ struct CellBackward : Genes {
 
   TFGATENET_INLINE void operator()(int member, int gene) const {
     const Site site(frame, member);
-    const float head = head_weight(site, gene);
-    const float read = site.sums[slots.bias + gene];
     const float resting = unit::tanh(bias(site, gene));
-    const float at_logits = outputs > 0 ? total_at_logit(site, 0) : 0;
-    float at_bias = unit::activate_backward<Activation::tanh>(resting, read + head * at_logits);
-    float at_head =
-        resting * at_logits + entry(site, gene, [&](int cue) { return cue_parts(member, cue, channels() + 2); });
-    frame.for_samples_with(member, gene, [&](int sample, const float* x) {
-      const float at_own_logit = outputs > 0 ? frame.at_logits(member, first_logit, sample) : 0;
-      const float at_gene = (gene < output.units ? output(member, gene, sample) : 0) + at_own_logit * head;
-      const float own = altered(site, gene, x);
-      const float at_mix = unit::activate_backward<Activation::tanh>(own, at_gene);
-      at_head += at_own_logit * (own - resting);
-      at_bias += at_mix - unit::activate_backward<Activation::tanh>(resting, at_gene);
-      for (int c = 0; c < channels(); ++c) {
-        add_own(site.sums + slots.weight + gene * channels() + c, at_mix * x[c]);
+    float at_bias = unit::activate_backward<Activation::tanh>(resting, site.sums[slots.bias + gene]);
+    // The gradient from the readers goes along with that of the first output.
+    for (int k = 0; k == 0 || k < outputs; ++k) {
+      const float head = head_weight(site, k, gene);
+      const float at_logits = k < outputs ? total_at_logit(site, k) : 0;
+      float at_head = resting * at_logits;
+      at_bias += unit::activate_backward<Activation::tanh>(resting, head * at_logits);
+      frame.for_samples_with(member, gene, [&](int sample, const float* x) {
+        const float at_own_logit = k < outputs ? frame.at_logits(member, first_logit + k, sample) : 0;
+        const float at_gene = (k == 0 && gene < output.units ? output(member, gene, sample) : 0) + at_own_logit * head;
+        const float own = altered(site, gene, x);
+        const float at_mix = unit::activate_backward<Activation::tanh>(own, at_gene);
+        at_head += at_own_logit * (own - resting);
+        at_bias += at_mix - unit::activate_backward<Activation::tanh>(resting, at_gene);
+        for (int c = 0; c < channels(); ++c) {
+          add_own(site.sums + slots.weight + gene * channels() + c, at_mix * x[c]);
+        }
+      });
+      if (k < outputs) {
+        site.sums[head_slot(k, gene)] =
+            at_head + entry(site, gene, [&](int cue) { return cue_parts(member, cue, channels() + 2 + k); });
       }
-    });
+      if (k < outputs && gene == 0) {
+        site.sums[slots.head_bias + k] = at_logits;
+      }
+    }
     site.sums[slots.bias + gene] = at_bias;
-    if (outputs > 0) {
-      site.sums[head_slot(0, gene)] = at_head;
-    }
-    if (outputs > 0 && gene == 0) {
-      site.sums[slots.head_bias] = at_logits;
-    }
   }
 };
 

@@ -78,8 +78,8 @@ struct Part {
   }
 
   TFGATENET_INLINE std::size_t head_slot(int k, int unit) const { return slots.head_weight + k * width + unit; }
-  TFGATENET_INLINE float head_weight(const Site& site, int unit) const {
-    return outputs > 0 ? site.parameters[head_slot(0, unit)] : 0;
+  TFGATENET_INLINE float head_weight(const Site& site, int k, int unit) const {
+    return k < outputs ? site.parameters[head_slot(k, unit)] : 0;
   }
   TFGATENET_INLINE Quad at_logit(const Site& site, int k, int sample) const {
     return frame.at_logits.column(site.member, sample)[first_logit + k];
@@ -95,11 +95,11 @@ struct Part {
     }
     Quad logit = bias(0);
     for (int unit = runs.start[run], end = runs.start[run + 1]; unit < end; ++unit) {
-      const float weight = head_weight(site, unit);
+      const float weight = head_weight(site, 0, unit);
       const Quad own = value(unit);
       logit += own * weight;
       for (int k = 1; k < outputs; ++k) {
-        parts[first_part + k * part_stride + run] += own * site.parameters[head_slot(k, unit)];
+        parts[first_part + k * part_stride + run] += own * head_weight(site, k, unit);
       }
     }
     if (outputs > 0) {
@@ -108,9 +108,9 @@ struct Part {
   }
 
   TFGATENET_INLINE Quad from_head(const Site& site, int unit, int sample) const {
-    Quad sum = outputs > 0 ? at_logit(site, 0, sample) * head_weight(site, unit) : 0;
+    Quad sum = outputs > 0 ? at_logit(site, 0, sample) * head_weight(site, 0, unit) : 0;
     for (int k = 1; k < outputs; ++k) {
-      sum += at_logit(site, k, sample) * site.parameters[head_slot(k, unit)];
+      sum += at_logit(site, k, sample) * head_weight(site, k, unit);
     }
     return sum;
   }

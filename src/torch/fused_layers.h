@@ -10,12 +10,23 @@ namespace tfgatenet::libtorch {
 inline bool has_kernels(const Stack& stack, int index, bool explaining) {
   constexpr int kWidestDense = 256;
   const Block& block = stack.graph().blocks[index];
-  if (block.kind == BlockKind::genes || block.kind == BlockKind::masked || block.kind == BlockKind::direct) {
-    return stack.device.fused;
+  const bool small = stack.device.fused && !explaining && block.inputs.size() <= cuda::Small::kMostInputs;
+  switch (block.kind) {
+    case BlockKind::genes:
+    case BlockKind::masked:
+    case BlockKind::direct:
+      return stack.device.fused;
+    case BlockKind::dense:
+      return small && std::max(block.width, stack.graph().reads(block)[0]) <= kWidestDense;
+    case BlockKind::features:
+    case BlockKind::normalise:
+    case BlockKind::join:
+    case BlockKind::blend:
+    case BlockKind::attend:
+      return small;
+    default:
+      return false;
   }
-  const bool wide = block.kind == BlockKind::dense &&
-                    std::max(block.width, stack.graph().blocks[block.inputs[0]].width) > kWidestDense;
-  return stack.device.fused && !explaining && !wide && block.inputs.size() <= cuda::Small::kMostInputs;
 }
 
 class FusedLayer : public Layer {
@@ -111,7 +122,8 @@ class FusedGenes final : public FusedLayer {
       return {};
     }
     cuda::Genes genes = arguments(pass, backward_runs_);
-    const at::Tensor parts = device().zeros({pass.batches.members(), cues_.count(), graph().channels + 3});
+    const at::Tensor parts =
+        device().zeros({pass.batches.members(), cues_.count(), graph().channels + 2 + head_outputs()});
     genes.cue_parts = values_of(parts);
     device().launch(cuda::GeneBackward{genes});
     if (cues_.count() > 0) {
