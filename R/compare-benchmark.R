@@ -16,7 +16,8 @@
 #'
 #' With folds they use the out-of-fold predictions, averaged over repeats. Samples are compared only within a fold,
 #' since each fold has its own model and perhaps its own prevalence. Each patient also trains the other folds' models,
-#' so the variance is doubled.
+#' so the variance is doubled. For the same reason `"corrected_t"` takes the correlation of `k` folds' scores to be
+#' `1 / (k - 1)`, at most a half, and gives repeats no credit but for their degrees of freedom.
 #'
 #' `seed_test` adds `"seed_wilcoxon"`, the TF-GateNet paper's test of scores paired by seed. It is for reproducing that
 #' paper's tables, and does not tell which model is better. Every seed is scored on the same patients, so a lead that

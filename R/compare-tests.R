@@ -105,7 +105,8 @@ delong_test <- function(rounds, difference, scores) {
   replace(result, c("conf_low", "conf_high"), lapply(result[c("conf_low", "conf_high")], within_one))
 }
 
-# Nadeau and Bengio (2003): folds share training samples, so the variance of their mean is more than 1 / n of theirs.
+# Nadeau and Bengio (2003): folds share training samples, so their scores are correlated. They take the correlation to
+# be 1 / folds. On noise it reaches the `overlap`, 1 / (folds - 1), and repeats do little to lessen it.
 corrected_t_test <- function(differences, overlap, conf_level) {
   differences <- differences[!is.na(differences)]
   n <- length(differences)
@@ -113,7 +114,9 @@ corrected_t_test <- function(differences, overlap, conf_level) {
   if (n < 2 || stats::sd(differences) < 1e-12) {
     return(test_result("corrected_t", mean_or_na(differences)))
   }
-  t_result("corrected_t", mean(differences), sqrt((1 / n + overlap) * stats::var(differences)), n - 1, conf_level)
+  correlation <- min(overlap, 0.5)
+  variance <- (1 / min(n, 1 + 1 / overlap) + correlation / (1 - correlation)) * stats::var(differences)
+  t_result("corrected_t", mean(differences), sqrt(variance), n - 1, conf_level)
 }
 
 t_result <- function(test, difference, error, df, conf_level) {

@@ -48,7 +48,8 @@ binary_metrics <- function(prediction, label, folds, resampler, threshold, other
   change <- Map(`-`, calls, do.call(call_metrics, counts))
   both <- if (length(unique(label)) == 2) 1 else NA
   worst_brier <- worst_loss(function(p) (p - label)^2, prediction, other, alone = 1)
-  precision <- ifelse(anyone$right, sums$precision, sums$precision_above) / sums$ranked_cases
+  flattered <- resampler$imagine(shared = TRUE)$right
+  precision <- ifelse(flattered, sums$precision, sums$precision_above) / sums$ranked_cases
   cbind(
     auroc = imagined_auroc(sums, case, control),
     auprc = with_imagined(precision, sums$ranked_cases, case, worst = pmin(precision, sums$cases / total)),

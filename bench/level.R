@@ -4,6 +4,8 @@
 library(tfgatenet)
 arguments <- replace(c("300", ""), seq_along(commandArgs(TRUE)), commandArgs(TRUE))
 short <- fit_control(epochs = 4, threads = 1)
+# The paper preset would hardly move in so few epochs.
+hasty <- fit_control(epochs = 4, learning_rate = 0.05, threads = 1)
 
 noise <- function(n) {
   simulate_cohort("metabolomic", n, 60, effect = 0, seed = sample.int(1e9, 1))
@@ -66,7 +68,7 @@ benchmark_design <- function(n, outcome, correlation = 0, ...) {
     function() {
       models <- list(a = random_network(), b = random_network())
       cohort <- cohort_of(n, outcome, correlation)
-      result <- benchmark_models(cohort, models, sample.int(1e6, 1), control = short, resamples = 500, ...)
+      result <- benchmark_models(cohort, models, sample.int(1e6, 1), control = hasty, resamples = 500, ...)
       tests <- tidy(result, "differences")
       tests <- tests[tests$metric %in% c("auroc", "auprc", "macro_auroc", "log_loss", "rmse", "r_squared", "c_index"), ]
       pooled <- tidy(result)[1, ]

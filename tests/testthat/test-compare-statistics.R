@@ -35,7 +35,7 @@ test_that("the tests of a benchmark agree with stats", {
   expect_equal(wilcoxon$q_value, unname(p.adjust(p, "BH")))
 
   plain <- t.test(of("folds", "burden"), of("folds", "network"), paired = TRUE)
-  corrected <- unname(plain$statistic) * sqrt((1 / 6) / (1 / 6 + 1 / 2))
+  corrected <- unname(plain$statistic) * sqrt((1 / 6) / (1 / 3 + 1))
   expect_equal(tests$p_value[tests$test == "corrected_t" & tests$model == "burden"], 2 * pt(-abs(corrected), 5))
   tied <- c(1, 1, 2, -1, 0, 3, 3) / 10
   expect_equal(wilcoxon_test(tied)$p_value, suppressWarnings(wilcox.test(tied)$p.value))
