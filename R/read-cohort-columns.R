@@ -17,8 +17,8 @@ follow_up_pattern <- paste0(
 is_reserved <- function(names, extra = NULL) {
   known <- c(sample_id_names, "study", "split", row_number_names, clinical_names, extra)
   # A unit may follow, as in "Age (years)"; the chains of a lipid, as in "(18:1)", are no unit.
-  key <- column_key(sub("\\s*[[(][^]):]*[])]$", "", names))
-  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key) |
+  key <- column_key(sub("\\s*[\\[(][^\\]):]*[\\])]$", "", names, perl = TRUE))
+  column_key(names) %in% column_key(extra) | key %in% column_key(known) | grepl(follow_up_pattern, key, perl = TRUE) |
     is_person_name(key) | has_word(names, c("date", "dob", "yob", "year"))
 }
 

@@ -4,7 +4,7 @@ symbol_keys <- c("hugosymbol", "genesymbol")
 entrez_keys <- c("entrezgeneid", "locusid", "geneid")
 
 column_key <- function(names) {
-  gsub("[ ._]", "", tolower(names))
+  gsub("[ ._]", "", tolower(names), perl = TRUE)
 }
 
 # The header, with `at`: the position of the first name found for each of the `columns` that the file has. `required`

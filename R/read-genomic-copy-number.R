@@ -13,17 +13,18 @@ read_copy_number <- function(file, known = NULL) {
   if (length(calls$genes) == 0 || length(calls$ids) == 0) {
     abort_file(file, "has no calls: it needs a named gene and a sample.")
   }
-  check_call_scale(calls, file, header)
+  # Other scales share some of their values with this one, but have no deep deletion.
+  if (!any(calls$call < 0, na.rm = TRUE)) {
+    check_not_absolute(calls, file, header)
+    check_not_scores(calls, file, header)
+  }
   c(calls, list(file = file))
 }
 
-# Other scales share some of their values with this one. `calls` has the number of `samples` and the `columns` read.
-check_call_scale <- function(calls, file, header) {
+# `calls` has the number of `samples` and the `columns` that were read.
+check_not_absolute <- function(calls, file, header) {
   cells <- length(calls$genes) * calls$samples - sum(is.na(calls$call))
   gains <- sum(calls$call == 2, na.rm = TRUE)
-  if (any(calls$call < 0, na.rm = TRUE)) {
-    return(invisible())
-  }
   # A long table may list nothing but events.
   if (cells >= 12 && gains > 0.6 * cells && (gains < cells || !"value" %in% names(header$at))) {
     abort_file(
@@ -31,9 +32,12 @@ check_call_scale <- function(calls, file, header) {
       i = "Give calls relative to the tumour's ploidy, as GISTIC makes them, in which 0 is unchanged."
     )
   }
+}
+
+check_not_scores <- function(calls, file, header) {
   # A few samples may well have no deep event, so their table must be known by the GDC's names for its genes.
   from_gdc <- all(startsWith(calls$genes, "ENSG"))
-  if (gains == 0 && (from_gdc || (calls$samples >= 20 && length(calls$genes) >= 1000))) {
+  if (all(is.na(calls$call)) && (from_gdc || (calls$samples >= 20 && length(calls$genes) >= 1000))) {
     shallow <- parse_numbers(levels(text_table(file, header, sparse = calls$columns)$sparse$text))$value
     if (any(abs(shallow) == 1, na.rm = TRUE)) {
       abort_file(

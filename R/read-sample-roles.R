@@ -4,7 +4,7 @@ sample_id_names <- c("sample_id", "sample", "tumor_sample_barcode", "samples", "
 patient_id_names <- c("patient", "patient_id", "subject", "subject_id")
 
 role_key <- function(names) {
-  gsub("[^a-z0-9]", "", tolower(sub("#\\s*$", "no", mend_text(names))))
+  gsub("[^a-z0-9]", "", tolower(sub("#\\s*$", "no", names, perl = TRUE)), perl = TRUE)
 }
 
 is_person_name <- function(names) {
@@ -15,7 +15,7 @@ is_person_name <- function(names) {
   number <- "(no|nr|num|number|name|label|index)"
   whole <- "cases?|person|rat|subj|indiv|usubjid|pid|mrn|submitterid"
   pattern <- sprintf("^(%1$ss?|(%1$s|%2$s)s?(%3$s|%4$s)|id%1$s|%5$s)$|%1$s%3$s$", person, short, id, number, whole)
-  grepl(pattern, role_key(names))
+  grepl(pattern, role_key(names), perl = TRUE)
 }
 
 # Whether a column named for a person says what kind of person, as `case` often does, and not which one.
