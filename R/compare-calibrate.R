@@ -97,7 +97,8 @@ calibration_samples <- function(fit, cohort, call) {
 }
 
 binned_curve <- function(probability, scored, bins) {
-  calibration_curve(probability, pmin(floor(probability * bins), bins - 1), scored$patient, observed_share(scored$label))
+  bin <- pmin(floor(probability * bins), bins - 1)
+  calibration_curve(probability, bin, scored$patient, observed_share(scored$label))
 }
 
 calibration_scores <- function(probability, scored, bins) {

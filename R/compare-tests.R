@@ -49,13 +49,24 @@ patient_tests <- function(paired, scores, resamples, seed) {
   }
   columns <- c("probability", "probability_reference")
   theirs <- replace(paired, columns, paired[rev(columns)])
-  gains <- pooled_resamples(paired, scores, resamples, seed) - pooled_resamples(theirs, scores, resamples, seed, TRUE)
+  gains_in <- function(rows, resamples) {
+    pooled_resamples(paired[rows, ], scores, resamples, seed) -
+      pooled_resamples(theirs[rows, ], scores, resamples, seed, rival = TRUE)
+  }
+  # Repeats of the folds steady a resample more than they do the estimate, so the spread is that of the first.
+  first <- paired$round == paired$round[1] | scores$inflation == 1
+  gains <- gains_in(first, resamples)
+  if (!all(first)) {
+    gains <- sweep(gains, 2, gains[1, ] - gains_in(TRUE, 0)[1, ])
+  }
   patients <- length(unique(paired$patient)) / scores$inflation
   stack_rows(c(
     if ("auroc" %in% colnames(gains)) {
-      list(c(metric = "auroc", delong_test(matched_rounds(paired), gains[[1, "auroc"]], scores)))
+      list(c(metric = "auroc", delong_test(matched_rounds(paired[first, ]), gains[[1, "auroc"]], scores)))
     },
-    lapply(colnames(gains), function(name) c(metric = name, bootstrap_test(gains[, name], patients, scores$conf_level)))
+    lapply(colnames(gains), function(name) {
+      c(metric = name, bootstrap_test(gains[, name], patients, scores$conf_level))
+    })
   ))
 }
 
@@ -73,16 +84,17 @@ bootstrap_test <- function(differences, patients, conf_level) {
   test_result("bootstrap", differences[[1]], percentile_interval(differences, conf_level), min(1, 2 * tail))
 }
 
-# What each sample adds to the error of a `difference` in AUROC, from the share of its fold's other class against which
+# What each sample adds to the error of a difference in AUROC, from the share of its fold's other class against which
 # each model ranks it rightly.
-auroc_influence <- function(round, difference) {
+auroc_influence <- function(round) {
   ranks <- function(values, ...) data.table::frankv(list(round$fold, ..., values))
   # But for a constant of the fold and class, which the two models share.
   others_below <- function(probability) ranks(probability) - ranks(probability, round$label)
   size <- stats::ave(round$label, round$fold, FUN = length)
   others <- size - stats::ave(round$label, round$fold, round$label, FUN = length)
   gain <- (others_below(round$probability) - others_below(round$probability_reference)) * (2 * round$label - 1)
-  (gain - difference * others) / size / sum(round$label * others / size)
+  pairs <- sum(round$label * others / size)
+  (gain - others * sum(round$label * gain / size) / pairs) / size / pairs
 }
 
 # DeLong et al. (1988), in the form of Obuchowski (1997) for patients with several samples. For a class of few
@@ -94,7 +106,7 @@ delong_test <- function(rounds, difference, scores) {
   if (min(patients) < 2 || is.na(difference)) {
     return(test_result("delong", difference))
   }
-  influence <- mean_of(lapply(rounds, auroc_influence, difference))
+  influence <- mean_of(lapply(rounds, auroc_influence))
   by_class <- rowsum(cbind(influence * (1 - label), influence * label), patient)
   unbiased <- function(n) n / (n - 1)
   least <- (ranked_share / patients)^2

@@ -16,7 +16,8 @@ glmnet_problem <- function(data) {
     ),
     list(y = factor(data$y), strata = factor(data$y))
   )
-  shared <- list(x = problem[["x"]] %||% x, y = problem$y, family = outcome_kinds[[data$kind]]$family, standardize = FALSE)
+  family <- outcome_kinds[[data$kind]]$family
+  shared <- list(x = problem[["x"]] %||% x, y = problem$y, family = family, standardize = FALSE)
   list(arguments = c(shared, problem$options), strata = problem$strata, depth = problem$depth %||% 0.005)
 }
 

@@ -95,9 +95,8 @@ null_design <- function(test, make_cohort, ...) {
 # A patient's samples are alike.
 repeated <- function(patient, class) {
   function() {
-    cohort <- noise(length(patient))
-    x <- feature_matrix(cohort)
-    x <- x * sweep(x, 2, colMeans(x), "/")[match(patient, patient), ]^2
+    x <- feature_matrix(noise(length(patient)))
+    x <- x * matrix(stats::rlnorm(max(patient) * ncol(x)), max(patient))[patient, ]
     as_cohort(x, class, samples = data.frame(sample = rownames(x), patient))
   }
 }
