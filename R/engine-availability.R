@@ -13,7 +13,7 @@
 #' problem, and is refused if they differ by more than a relative 1e-4.
 #'
 #' @section Installation:
-#' On Linux, `R CMD INSTALL` looks for LibTorch in `LIBTORCH_HOME`, or else in the torch package, in conda and in
+#' On Linux, `R CMD INSTALL` looks for LibTorch in `LIBTORCH_HOME`, or else in the torch package, and then in conda and
 #' Python's torch. It looks for nvcc in `CUDA_HOME`, on the `PATH`, beside LibTorch and in `/usr/local/cuda`. It builds
 #' what these allow, and says so. `LIBTORCH_HOME=none` builds the CPU engine alone. `"cuda"` needs nvcc, a LibTorch
 #' built with CUDA, and a GPU that both of them support; it takes the first of `CUDA_VISIBLE_DEVICES`.

@@ -28,10 +28,10 @@ problem, and is refused if they differ by more than a relative 1e-4.
 }
 \section{Installation}{
 
-On Linux, \verb{R CMD INSTALL} looks for LibTorch in \code{LIBTORCH_HOME}, or else in the torch package, in conda and in
+On Linux, \verb{R CMD INSTALL} looks for LibTorch in \code{LIBTORCH_HOME}, or else in the torch package, and then in conda and
 Python's torch. It looks for nvcc in \code{CUDA_HOME}, on the \code{PATH}, beside LibTorch and in \verb{/usr/local/cuda}. It builds
 what these allow, and says so. \code{LIBTORCH_HOME=none} builds the CPU engine alone. \code{"cuda"} needs nvcc, a LibTorch
-built with CUDA, and a GPU of compute capability 8.0 or later; it takes the first of \code{CUDA_VISIBLE_DEVICES}.
+built with CUDA, and a GPU that both of them support; it takes the first of \code{CUDA_VISIBLE_DEVICES}.
 }
 
 \examples{

@@ -18,6 +18,7 @@ namespace {
 constexpr int kWarp = 32;
 constexpr int kTeamsInWarp = kWarp / kLanes;
 constexpr int kWarpsInBlock = 2;
+constexpr int kLeastBlocks = 12;  // On a multiprocessor. More would leave the backward kernels short of registers.
 constexpr int kThreadsInBlock = 128;
 
 struct DeviceTeam {
@@ -54,7 +55,7 @@ struct DeviceTeam {
 };
 
 template <class Body>
-__global__ void __launch_bounds__(kWarpsInBlock* kWarp, 16)
+__global__ void __launch_bounds__(kWarpsInBlock* kWarp, kLeastBlocks)
     run_teams(const TFGATENET_SHARED_ARGUMENT Body body, Grid grid) {
   const int team_in_warp = static_cast<int>(threadIdx.x / kLanes);
   const int member = static_cast<int>(blockIdx.y) * kTeamsInWarp + team_in_warp;

@@ -33,6 +33,7 @@ class HostTeam {
 
   template <int count>
   void add(float* base, const Term (&terms)[count]) {
+    static_assert(count == 1 || count == 2 || count == 4);
     for (const Term& term : terms) {
       float* place = term.place < 0 ? nullptr : base + term.place;
       if (lane == 0) {
