@@ -20,6 +20,7 @@ one_line_each <- function(name, get) stats::setNames(lapply(blocks, get), paste0
 number_of <- function(field, names) {
   vapply(blocks, function(block) match(c(block[[field]], "")[1], names, nomatch = 0) - 1, 0)
 }
+kinds <- c("genes", "features", "direct", "masked", "dense", "normalise", "join", "blend", "attend")
 block_names <- vapply(blocks, `[[`, "", "name")
 settings <- c(
   "gated", "biased", "dropout", "head_weight", "weight_start", "weight_bound", "bias_bound", "cue_bound", "decay",
@@ -29,7 +30,7 @@ lines <- c(
   list(
     channels = graph$channels, gate = unlist(graph$gate[c("temperature", "mean_penalty", "entropy_penalty")]),
     summed = as.integer(graph$summed), widths = lengths(lapply(blocks, `[[`, "units")),
-    kind = number_of("kind", c("genes", "features", "direct", "masked", "dense", "normalise", "join", "blend", "attend")),
+    kind = number_of("kind", kinds),
     activation = number_of("activation", c("identity", "tanh", "relu", "sigmoid")),
     shares = number_of("shares", block_names)
   ),
