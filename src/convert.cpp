@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -31,7 +32,8 @@ int position(const std::string& name, const std::vector<std::string>& names) {
   return static_cast<int>(found - names.begin());
 }
 
-Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) {
+Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier,
+               const std::vector<std::string>& sources) {
   Block block;
   block.name = field<std::string>(from, "name");
   const auto kind = field<std::string>(from, "kind");
@@ -57,6 +59,9 @@ Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) 
   block.weight_bound = field<float>(from, "weight_bound");
   block.bias_bound = field<float>(from, "bias_bound");
   block.cue_bound = field<float>(from, "cue_bound");
+  if (block.inputs.empty() && (sources.size() > 1 || from.containsElementNamed("source"))) {
+    block.source = position(field<std::string>(from, "source"), sources);
+  }
   block.first_feature = std::max(field<int>(from, "first_feature"), 0) - 1;
   block.weight_start = field<float>(from, "weight_start");
   block.head_sparsity = field<float>(from, "head_sparsity");
@@ -64,6 +69,69 @@ Block as_block(const Rcpp::List& from, const std::vector<std::string>& earlier) 
   block.decay = field<float>(from, "decay");
   block.head_decay = field<float>(from, "head_decay");
   return block;
+}
+
+std::vector<std::string> source_names(const Rcpp::List& graph) {
+  const auto channels = field<Rcpp::NumericVector>(graph, "channels");
+  auto names = channels.hasAttribute("names") ? Rcpp::as<std::vector<std::string>>(channels.names())
+                                              : std::vector<std::string>(channels.size());
+  if (std::set<std::string>(names.begin(), names.end()).size() < names.size()) {
+    throw std::invalid_argument("Each source of the graph needs a name of its own.");
+  }
+  return names;
+}
+
+Graph as_graph(const Rcpp::List& graph, const std::vector<std::string>& sources) {
+  Graph result;
+  result.channels = field<std::vector<int>>(graph, "channels");
+  result.summed = field<bool>(graph, "summed");
+  result.outputs = field<int>(graph, "outputs");
+  const auto gate = field<Rcpp::List>(graph, "gate");
+  result.gate = {field<float>(gate, "temperature"), field<float>(gate, "mean_penalty"),
+                 field<float>(gate, "entropy_penalty")};
+  const auto blocks = field<Rcpp::List>(graph, "blocks");
+  std::vector<std::string> names;
+  for (R_xlen_t i = 0; i < blocks.size(); ++i) {
+    result.blocks.push_back(as_block(blocks[i], names, sources));
+    names.push_back(result.blocks.back().name);
+  }
+  validate(result);
+  return result;
+}
+
+std::vector<bool> as_presence(const Rcpp::List& source) {
+  if (!source.containsElementNamed("present")) {
+    return {};
+  }
+  const auto present = field<Rcpp::LogicalVector>(source, "present");
+  if (present.size() == 0 || std::count(present.begin(), present.end(), NA_LOGICAL) > 0) {
+    throw std::invalid_argument("A source must say of each sample whether it is present.");
+  }
+  return Rcpp::as<std::vector<bool>>(present);
+}
+
+Source as_source(const Rcpp::List& source, int samples, int features, int channels) {
+  const std::vector<int> sample = as_indices(field<SEXP>(source, "sample"));
+  const std::vector<int> feature = as_indices(field<SEXP>(source, "feature"));
+  const std::vector<int> channel = as_indices(field<SEXP>(source, "channel"));
+  const auto value = field<std::vector<float>>(source, "value");
+  std::vector<Eigen::Triplet<float>> triplets(value.size());
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    check_measurement({sample.at(i), feature.at(i), channel.at(i), value[i]}, samples, features, channels);
+    triplets[i] = {sample[i], feature[i] * channels + channel[i], value[i]};
+  }
+  // This orders them, and sums those of one place.
+  SampleRows rows(samples, features * channels);
+  rows.setFromTriplets(triplets.begin(), triplets.end());
+  triplets = std::vector<Eigen::Triplet<float>>();
+  std::vector<Measurement> measurements;
+  measurements.reserve(rows.nonZeros());
+  for (int row = 0; row < samples; ++row) {
+    for (SampleRows::InnerIterator it(rows, row); it; ++it) {
+      measurements.push_back({row, it.index() / channels, it.index() % channels, it.value()});
+    }
+  }
+  return {samples, features, channels, measurements, as_presence(source)};
 }
 
 }  // namespace
@@ -76,48 +144,17 @@ std::vector<int> as_indices(SEXP from_one) {
   return indices;
 }
 
-Graph as_graph(const Rcpp::List& graph) {
-  Graph result;
-  result.channels = field<int>(graph, "channels");
-  result.summed = field<bool>(graph, "summed");
-  result.outputs = field<int>(graph, "outputs");
-  const auto gate = field<Rcpp::List>(graph, "gate");
-  result.gate = {field<float>(gate, "temperature"), field<float>(gate, "mean_penalty"),
-                 field<float>(gate, "entropy_penalty")};
-  const auto blocks = field<Rcpp::List>(graph, "blocks");
-  std::vector<std::string> names;
-  for (R_xlen_t i = 0; i < blocks.size(); ++i) {
-    result.blocks.push_back(as_block(blocks[i], names));
-    names.push_back(result.blocks.back().name);
-  }
-  validate(result);
-  return result;
-}
-
-Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph) {
-  const std::vector<int> sample = as_indices(field<SEXP>(inputs, "sample"));
-  const std::vector<int> feature = as_indices(field<SEXP>(inputs, "feature"));
-  const std::vector<int> channel = as_indices(field<SEXP>(inputs, "channel"));
-  const auto value = field<std::vector<float>>(inputs, "value");
+std::shared_ptr<const Problem> as_problem(const Rcpp::List& graph, const Rcpp::List& inputs) {
+  const std::vector<std::string> names = source_names(graph);
+  Graph blocks = as_graph(graph, names);
   const int samples = std::max(field<int>(inputs, "samples"), 0);
-  const int features = graph.features();
-  std::vector<Eigen::Triplet<float>> triplets(value.size());
-  for (std::size_t i = 0; i < value.size(); ++i) {
-    check_measurement({sample.at(i), feature.at(i), channel.at(i), value[i]}, samples, features, graph.channels);
-    triplets[i] = {sample[i], feature[i] * graph.channels + channel[i], value[i]};
+  const bool lone = blocks.sources() == 1 && !inputs.containsElementNamed("sources");
+  std::vector<Source> sources;
+  for (int s = 0; s < blocks.sources(); ++s) {
+    const auto values = lone ? inputs : field<Rcpp::List>(field<Rcpp::List>(inputs, "sources"), names[s].c_str());
+    sources.push_back(as_source(values, samples, blocks.features(s), blocks.channels[s]));
   }
-  // This orders them, and sums those of one place.
-  SampleRows rows(samples, features * graph.channels);
-  rows.setFromTriplets(triplets.begin(), triplets.end());
-  triplets = std::vector<Eigen::Triplet<float>>();
-  std::vector<Measurement> measurements;
-  measurements.reserve(rows.nonZeros());
-  for (int row = 0; row < samples; ++row) {
-    for (SampleRows::InnerIterator it(rows, row); it; ++it) {
-      measurements.push_back({row, it.index() / graph.channels, it.index() % graph.channels, it.value()});
-    }
-  }
-  return {samples, features, graph.channels, measurements};
+  return std::make_shared<const Problem>(std::move(blocks), Inputs(std::move(sources)));
 }
 
 TrainingSettings as_settings(const Rcpp::List& settings) {

@@ -12,8 +12,11 @@
 namespace tfgatenet {
 
 std::vector<int> as_indices(SEXP from_one);
-Graph as_graph(const Rcpp::List& graph);
-Inputs as_inputs(const Rcpp::List& inputs, const Graph& graph);
+
+// A graph's `channels` has a count for each source. With several it is named, an input block names its `source`, and
+// the inputs hold each in a list `sources`. The inputs of a lone source may also stand for themselves.
+std::shared_ptr<const Problem> as_problem(const Rcpp::List& graph, const Rcpp::List& inputs);
+
 TrainingSettings as_settings(const Rcpp::List& settings);
 
 // What a graph's logits mean, which settles its loss and what it predicts.

@@ -23,12 +23,6 @@ using namespace tfgatenet;
 
 namespace {
 
-std::shared_ptr<const Problem> as_problem(const Rcpp::List& graph, const Rcpp::List& inputs) {
-  Graph blocks = as_graph(graph);
-  Inputs values = as_inputs(inputs, blocks);
-  return std::make_shared<const Problem>(std::move(blocks), std::move(values));
-}
-
 using Replicates = std::vector<std::vector<float>>;
 
 Replicates as_replicates(const Rcpp::List& replicates, const Problem& problem) {
@@ -157,6 +151,14 @@ class RPropagator {
     return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("magnitude") = magnitude);
   }
 
+  // For each sample, the value that its attributions start from: the mean over the replicates.
+  std::vector<double> baselines(const Rcpp::List& replicates) {
+    const Replicates parameters = as_replicates(replicates, propagator_.problem());
+    std::vector<double> result;
+    run_jobs(1, 1, [&](int /*index*/, const StopFlag& stop) { result = propagator_.baselines(parameters, stop); });
+    return result;
+  }
+
  private:
   Propagator propagator_;
 };
@@ -221,6 +223,7 @@ RCPP_MODULE(core) {
   Rcpp::class_<RPropagator>("Propagator")
       .constructor<const RNetwork&, SEXP, SEXP, bool, std::string, int>()
       .method("places", &RPropagator::places)
+      .method("baselines", &RPropagator::baselines)
       .method("by_sample", &RPropagator::by_sample)
       .method("by_replicate", &RPropagator::by_replicate);
 

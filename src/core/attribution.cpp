@@ -18,7 +18,7 @@ AttributionLayout::AttributionLayout(const Graph& graph, bool with_edges) {
     const Block& source = block.inputs.empty() ? block : graph.blocks[block.inputs[0]];
     BlockSpans spans;
     spans.units = add(true, block.width);
-    spans.channels = add(genes, static_cast<std::size_t>(block.width) * graph.channels);
+    spans.channels = add(genes, static_cast<std::size_t>(block.width) * graph.channels_of(block));
     spans.cues = add(genes && block.edges.size() > 0, block.width);
     spans.altered = add(spans.cues.size > 0, block.width);
     spans.entering = add(block.inputs.size() == 1 && source.kind == BlockKind::features, source.width);
@@ -33,8 +33,8 @@ void add_derived_parts(const Graph& graph, const AttributionLayout& layout, floa
     const Block& block = graph.blocks[index];
     const BlockSpans& spans = layout.spans(index);
     for (std::size_t gene = 0; gene < spans.altered.size; ++gene) {
-      const float* channels = attributions + spans.channels.offset + gene * graph.channels;
-      attributions[spans.altered.offset + gene] = std::accumulate(channels, channels + graph.channels, 0.0F);
+      const float* channels = attributions + spans.channels.offset + gene * graph.channels_of(block);
+      attributions[spans.altered.offset + gene] = std::accumulate(channels, channels + graph.channels_of(block), 0.0F);
     }
     std::copy_n(attributions + spans.units.offset, spans.direct.size, attributions + spans.direct.offset);
     for (std::size_t e = 0; block.kind == BlockKind::masked && e < spans.edges.size; ++e) {

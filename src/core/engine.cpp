@@ -6,8 +6,13 @@
 namespace tfgatenet {
 
 Problem::Problem(Graph graph, Inputs values) : network(std::move(graph)), inputs(std::move(values)) {
-  if (inputs.features() != network.graph().features() || inputs.channels() != network.graph().channels) {
-    throw std::invalid_argument("The inputs do not have the features and channels of the graph.");
+  const Graph& shape = network.graph();
+  bool fit = inputs.sources() == shape.sources();
+  for (int s = 0; fit && s < shape.sources(); ++s) {
+    fit = inputs.source(s).features() == shape.features(s) && inputs.source(s).channels() == shape.channels[s];
+  }
+  if (!fit) {
+    throw std::invalid_argument("The inputs do not have the sources, features and channels of the graph.");
   }
 }
 

@@ -50,6 +50,7 @@ class Engine {
                                          const StopFlag& stop) = 0;
 
   // Row after row, each in the plan's layout. A row's attributions do not depend on the other rows.
+  // The rows and the references must all have the same sources, which Propagator sees to.
   virtual std::vector<float> attribute(const std::vector<int>& rows, const AttributionPlan& plan,
                                        const StopFlag& stop) = 0;
 };

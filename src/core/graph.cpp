@@ -40,6 +40,25 @@ bool shares_fit(const Graph& graph, int index) {
          graph.blocks[owner.inputs[0]].width == graph.blocks[block.inputs[0]].width;
 }
 
+// The source's genes or features block, or -1.
+int units_of_source(const Graph& graph, int source) {
+  const auto found = std::find_if(graph.blocks.begin(), graph.blocks.end(), [source](const Block& block) {
+    return block.source == source && rules_of(block.kind).is_input && block.kind != BlockKind::direct;
+  });
+  return found == graph.blocks.end() ? -1 : static_cast<int>(found - graph.blocks.begin());
+}
+
+bool features_fit(const Graph& graph, int index) {
+  const Block& block = graph.blocks[index];
+  const int owner = units_of_source(graph, block.source);
+  if (block.kind != BlockKind::direct) {
+    return owner == index && block.first_feature == 0;
+  }
+  const int with_units = owner < 0 ? 0 : graph.blocks[owner].width;
+  return (block.first_feature == 0 && block.width == with_units) ||
+         (block.first_feature >= with_units && block.first_feature < INT_MAX - block.width);
+}
+
 void validate_block(const Graph& graph, int index) {
   const Block& block = graph.blocks[index];
   const auto require = [&block](bool holds, const std::string& otherwise) {
@@ -49,12 +68,9 @@ void validate_block(const Graph& graph, int index) {
   };
   const KindRules& rules = rules_of(block.kind);
   require(block.width > 0, "has no units");
-  const bool direct = block.kind == BlockKind::direct;
   require(rules.is_input == block.inputs.empty(), rules.is_input ? "is an input, but reads a block" : "reads no block");
-  require((index == 0) == (rules.is_input && !direct), "is out of place: one input block comes first");
-  const bool own_features = block.first_feature >= graph.blocks[0].width && block.first_feature < INT_MAX - block.width;
-  const bool first_features = block.first_feature == 0 && block.width == graph.blocks[0].width;
-  require(!direct || own_features || first_features, "needs the first block's features, or others");
+  require(block.source >= 0 && block.source < graph.sources(), "reads a source that the graph lacks");
+  require(!rules.is_input || features_fit(graph, index), "reads features that belong to another block");
   for (const int input : block.inputs) {
     require(input >= 0 && input < index, "reads a block that does not come before it");
     require(graph.blocks[input].kind != BlockKind::direct, "reads a block with no units");
@@ -80,10 +96,12 @@ std::vector<float> Graph::head_weights() const {
   return summed && !weights.empty() ? std::vector<float>(outputs, 1) : weights;
 }
 
-int Graph::features() const {
-  int count = blocks[0].width;
+int Graph::features(int source) const {
+  int count = 0;
   for (const Block& block : blocks) {
-    count = block.kind == BlockKind::direct ? std::max(count, block.first_feature + block.width) : count;
+    if (block.source == source && rules_of(block.kind).is_input) {
+      count = std::max(count, block.first_feature + block.width);
+    }
   }
   return count;
 }
@@ -91,10 +109,16 @@ int Graph::features() const {
 Reads Graph::reads(const Block& block) const {
   Reads widths(block.inputs.size());
   std::transform(block.inputs.begin(), block.inputs.end(), widths.begin(), [this](int at) { return blocks[at].width; });
-  return widths.empty() ? Reads{channels} : widths;
+  return widths.empty() ? Reads{channels_of(block)} : widths;
 }
 
 bool Graph::shifts_all_logits(const Block& block) const { return !summed && block.kind == BlockKind::direct; }
+
+int Graph::credited(int block) const {
+  const Block& own = blocks[block];
+  const int owner = own.kind == BlockKind::direct && own.first_feature == 0 ? units_of_source(*this, own.source) : -1;
+  return owner < 0 ? block : owner;
+}
 
 int Graph::first_logit(int block) const {
   const auto has_head = [this](const Block& earlier) { return earlier.has_head() && !shifts_all_logits(earlier); };
@@ -119,7 +143,8 @@ void validate(const Graph& graph) {
   if (graph.outputs < 1 || (graph.outputs > 1 && !graph.summed)) {
     throw std::invalid_argument("The graph needs one output, or summed heads for several.");
   }
-  if (graph.head_weights().empty() || graph.channels < 1) {
+  if (graph.head_weights().empty() ||
+      std::any_of(graph.channels.begin(), graph.channels.end(), [](int n) { return n < 1; })) {
     throw std::invalid_argument("The graph needs a channel and a head.");
   }
   if (!std::isfinite(graph.gate.temperature) || graph.gate.temperature <= 0) {
@@ -128,8 +153,10 @@ void validate(const Graph& graph) {
   for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
     validate_block(graph, index);
   }
-  if (graph.features() > INT_MAX / graph.channels) {
-    throw std::invalid_argument("The graph has more than 2^31 inputs.");
+  for (int source = 0; source < graph.sources(); ++source) {
+    if (graph.features(source) == 0 || graph.features(source) > INT_MAX / graph.channels[source]) {
+      throw std::invalid_argument("Each source of the graph needs an input block, and at most 2^31 inputs.");
+    }
   }
 }
 

@@ -31,7 +31,9 @@ struct Block {
   float dropout = 0;                             // On what later blocks read. The head reads before it.
   float head_weight = 0;                         // The share of this block's head in the loss; 0 for no head.
 
-  int first_feature = 0;  // Either 0, for the first block's features, or past them.
+  // Of an input block. A sample that lacks the source has 0 for the block's units and its head, bias included.
+  int source = 0;
+  int first_feature = 0;  // Of a direct block: either 0, for the features that have units, or past those.
 
   // Weights start uniform within these bounds, and those on edges around `weight_start`.
   float weight_start = 0;
@@ -56,9 +58,10 @@ struct GateSettings {
 // The width of each of a block's inputs. For an input block, the one number of its channels.
 using Reads = std::vector<int>;
 
-// A model as data. The first block is the input, with a unit for each feature but those that only direct blocks read.
+// A model as data. A source has at most one genes or features block, with a unit for each of the source's features but
+// the last ones, which only direct blocks read.
 struct Graph {
-  int channels = 1;
+  std::vector<int> channels{1};  // By source.
   bool summed = false;  // The heads add up to one logit for each output. Otherwise each head is a logit of its own.
   int outputs = 1;
   GateSettings gate;
@@ -66,11 +69,18 @@ struct Graph {
 
   // The share of each logit in the loss.
   std::vector<float> head_weights() const;
-  int features() const;
+
+  int sources() const { return static_cast<int>(channels.size()); }
+  int features(int source) const;
+  int channels_of(const Block& block) const { return channels[block.source]; }
   Reads reads(const Block& block) const;
 
   // Among heads that are not summed, a direct block has no logit of its own, and adds to each of theirs.
   bool shifts_all_logits(const Block& block) const;
+
+  // The block that is credited with a block's attributions, so that each input has one: for a direct block on features
+  // that have units, the block of those. Otherwise itself.
+  int credited(int block) const;
 
   // Where the head of a block stands among the logits.
   int first_logit(int block) const;

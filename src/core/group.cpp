@@ -47,8 +47,12 @@ class SingleReplicate final : public Group {
   std::vector<float> kept_;
 };
 
-// Features that are padded in stay at 0, which only a linear block is sure to pass over.
+// Features are padded in to the first block of a lone source. They stay at 0, which only a linear block is sure to pass
+// over.
 bool can_be_padded(const Graph& graph) {
+  if (graph.sources() > 1 || graph.blocks[0].kind == BlockKind::direct) {
+    return false;
+  }
   return std::all_of(graph.blocks.begin(), graph.blocks.end(), [](const Block& block) {
     const bool linear = block.kind == BlockKind::masked || block.kind == BlockKind::dense;
     return linear || std::count(block.inputs.begin(), block.inputs.end(), 0) == 0;
@@ -61,8 +65,8 @@ auto shape_of(const Block& block, const Block& input, bool padded) {
   const bool on_features = &block == &input || (direct && block.first_feature == 0 && block.edges.size() == 0);
   return std::make_tuple(block.kind, padded && on_features ? 0 : block.width, block.inputs,
                          padded ? std::min(block.edges.size(), 1) : block.edges.size(), block.gated, block.biased,
-                         block.factored, block.activation, block.shares, block.dropout, block.head_weight,
-                         block.first_feature > 0 ? block.first_feature - input.width : -1);
+                         block.factored, block.activation, block.shares, block.dropout, block.head_weight, block.source,
+                         block.first_feature > 0, block.first_feature > 0 ? block.first_feature - input.width : 0);
 }
 
 auto shape_of(const Graph& graph) {

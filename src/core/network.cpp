@@ -33,7 +33,7 @@ Slots Network::lay_out(const Block& block) {
     // Summed heads start silent, so that a layer adds only what it has learned.
     const bool adds = graph_.summed || graph_.shifts_all_logits(block);
     const float bound = adds ? 0 : 1 / std::sqrt(static_cast<float>(width));
-    const std::size_t reads = block.kind == BlockKind::direct ? width * graph_.channels : width;
+    const std::size_t reads = block.kind == BlockKind::direct ? width * graph_.channels_of(block) : width;
     const auto add_to_head = [&](const char* role, std::size_t size, float within, float decay, float sparsity) {
       const std::size_t offset = add(role, size * graph_.outputs, 0, within);
       Tensor& tensor = tensors_.back();

@@ -4,13 +4,12 @@
 
 namespace tfgatenet::TFGATENET_ISA {
 
-// A head straight on a range of the inputs. It stores nothing, so its cost follows the values that are not 0.
+// A head straight on a range of a source's features. It stores nothing, so its cost follows the values that are not 0.
 class DirectStage final : public Stage {
  public:
   DirectStage(Workspace& workspace, int index) : Stage(workspace, index) {
-    const Inputs& inputs = workspace.problem.inputs;
-    for (int row = 0; row < inputs.samples(); ++row) {
-      entries_.push_back(inputs.columns(row, first_column_, first_column_ + columns_));
+    for (int row = 0; row < source_.samples(); ++row) {
+      entries_.push_back(source_.columns(row, first_column_, first_column_ + columns_));
     }
   }
 
@@ -39,12 +38,12 @@ class DirectStage final : public Stage {
     }
   }
 
-  // The features of the first block are credited there, so that each input has one attribution.
   void attribute() override {
-    const BlockSpans& owner = block_.first_feature == 0 ? workspace_.contrast.layout->spans(0) : spans();
+    const BlockSpans& owner = credited_spans();
     float* units = attributions(owner.units);
     float* channels = owner.channels.size > 0 ? attributions(owner.channels) : nullptr;
-    const int channel_count = graph().channels;
+    const int* credited = block_.edges.size() > 0 ? block_.edges.to.data() : nullptr;
+    const int channel_count = source_.channels();
     for (int k = 0; k < graph().outputs; ++k) {
       const float* weight = parameters(slots_.head_weight) + k * columns_;
       const auto credit = [&](int row, float multiplier) {
@@ -53,7 +52,7 @@ class DirectStage final : public Stage {
           const auto share = static_cast<float>(static_cast<double>(multiplier) * weight[column] * value);
           if (share != 0) {
             const int feature = column / channel_count;
-            units[block_.edges.size() > 0 ? block_.edges.to[feature] : feature] += share;
+            units[credited != nullptr ? credited[feature] : feature] += share;
             if (channels != nullptr) {
               channels[column] += share;
             }
@@ -83,15 +82,15 @@ class DirectStage final : public Stage {
   // Calls use(column, value) for the row's values in this block, with columns counted from its first.
   template <class Use>
   TFGATENET_INLINE void for_values(int row, const Use& use) const {
-    const Inputs::Range entries = entries_[row];
-    for (const Inputs::Entry* entry = entries.begin; entry != entries.end; ++entry) {
+    const Source::Range entries = entries_[row];
+    for (const Source::Entry* entry = entries.begin; entry != entries.end; ++entry) {
       use(entry->column - first_column_, entry->value);
     }
   }
 
   // In several parts, so that an addition need not wait for the one before.
   float weighted_sum(int row, const float* weight) const {
-    const auto term = [&](const Inputs::Entry& entry) { return weight[entry.column - first_column_] * entry.value; };
+    const auto term = [&](const Source::Entry& entry) { return weight[entry.column - first_column_] * entry.value; };
     auto [entry, end] = entries_[row];
     float sums[4] = {};
     for (; end - entry >= 4; entry += 4) {
@@ -107,9 +106,9 @@ class DirectStage final : public Stage {
   }
 
   int logits_fed_ = graph().shifts_all_logits(block_) ? static_cast<int>(graph().head_weights().size()) : 1;
-  int first_column_ = block_.first_feature * graph().channels;
-  int columns_ = block_.width * graph().channels;
-  std::vector<Inputs::Range> entries_;  // For each row.
+  int first_column_ = block_.first_feature * source_.channels();
+  int columns_ = block_.width * source_.channels();
+  std::vector<Source::Range> entries_;  // For each row.
 };
 
 }  // namespace tfgatenet::TFGATENET_ISA

@@ -8,8 +8,8 @@ namespace tfgatenet::TFGATENET_ISA {
 class FeatureStage final : public UnitStage {
  public:
   FeatureStage(Workspace& workspace, int index) : UnitStage(workspace, index) {
-    rows_.grow_to(in_full_ ? inputs_.samples() + 1 : 0);
-    for (int row = 0; in_full_ && row < inputs_.samples(); ++row) {
+    rows_.grow_to(in_full_ ? source_.samples() + 1 : 0);
+    for (int row = 0; in_full_ && row < source_.samples(); ++row) {
       scatter(row, reinterpret_cast<float*>(rows_[row + 1]), 1);
     }
   }
@@ -46,7 +46,7 @@ class FeatureStage final : public UnitStage {
 
  private:
   void scatter(int row, float* values, std::ptrdiff_t stride) const {
-    const Inputs::Sample x = inputs_.sample_below(row, block_.width);
+    const Source::Sample x = source_.sample_below(row, block_.width);
     for (int e = 0; e < x.entry_count; ++e) {
       values[x.entries[e].column * stride] = x.entries[e].value;
     }
@@ -69,8 +69,7 @@ class FeatureStage final : public UnitStage {
     }
   }
 
-  const Inputs& inputs_ = workspace_.problem.inputs;
-  bool in_full_ = 3 * inputs_.cells() > static_cast<std::size_t>(inputs_.samples()) * block_.width;
+  bool in_full_ = 3 * source_.cells() > static_cast<std::size_t>(source_.samples()) * block_.width;
   UnitTiles rows_{whole_runs(block_.width) / kTileSamples};  // A row of zeros, then one for each sample.
   Tile unused_[kRun] = {};
 };

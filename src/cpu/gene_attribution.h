@@ -33,7 +33,7 @@ class AttributedGeneStage final : public GeneStage {
     for (int first = 0; first < listed_; first += kRun) {
       list_multipliers(run_from(first, listed_));
     }
-    const Inputs::Sample x = genes_of(workspace_.contrast.row);
+    const Source::Sample x = genes_of(workspace_.contrast.row);
     mark_sample(x, true);
     for (int c = 0; c < x.cell_count; ++c) {
       const int gene = x.features[c];
@@ -81,7 +81,7 @@ class AttributedGeneStage final : public GeneStage {
     alterations_.clear();
     std::vector<int> genes;
     for (int lane = 0; lane < batch().size; ++lane) {
-      const Inputs::Sample x = genes_of(batch().row(0, lane));
+      const Source::Sample x = genes_of(batch().row(0, lane));
       for (int e = 0; e < x.entry_count; ++e) {
         genes.push_back(x.features[x.entries[e].cell]);
         alterations_.push_back({genes.back(), x.entries[e].column % channels_, lane, x.entries[e].value, 0});
@@ -90,7 +90,7 @@ class AttributedGeneStage final : public GeneStage {
     by_gene_ = group_edges(genes, genes, block_.width);
   }
 
-  void mark_sample(const Inputs::Sample& x, bool present) {
+  void mark_sample(const Source::Sample& x, bool present) {
     for (int e = 0; e < x.entry_count; ++e) {
       sample_[x.entries[e].column] = present ? x.entries[e].value : 0;
       in_sample_[x.features[x.entries[e].cell]] = present ? 1 : 0;
@@ -175,7 +175,7 @@ class AttributedGeneStage final : public GeneStage {
     attributions(spans().cues)[tf] += credit_channels(tf, at_targets * tf_scale());
   }
 
-  int channels_ = inputs_.channels();
+  int channels_ = source_.channels();
   std::vector<Alteration> alterations_;
   Adjacency by_gene_;
   std::vector<float> sample_;  // Gene by channel. All zeros between calls.

@@ -12,10 +12,9 @@ class GeneStage : public Stage {
  public:
   GeneStage(Workspace& workspace, int index)
       : Stage(workspace, index),
-        inputs_(workspace.problem.inputs),
         targets_(group_edges(block_.edges.from, block_.edges.to, block_.width)),
         stored_(graph().units_read(index)),
-        tf_inputs_(inputs_.only(which_are_tfs())),
+        tf_source_(source_.only(which_are_tfs())),
         tfs_(distinct_tfs()),
         tf_numbers_(block_.width),
         cue_tiles_(static_cast<int>(tfs_.size())),
@@ -37,6 +36,7 @@ class GeneStage : public Stage {
   void forward() override {
     values_.grow_to(batch().tiles());
     draw_dropout(stored_);
+    drop_absent_samples();
     update_resting_values();
     activate_cells();
     is_altered_.assign(tfs_.size() * batch().tiles(), 0);
@@ -54,7 +54,7 @@ class GeneStage : public Stage {
   }
 
  protected:
-  Inputs::Sample genes_of(int row) const { return inputs_.sample_below(row, block_.width); }
+  Source::Sample genes_of(int row) const { return source_.sample_below(row, block_.width); }
   bool has_tfs() const { return block_.edges.size() > 0; }
   float tf_scale() const { return has_tfs() ? *parameters(slots_.tf_scale) : 0; }
 
@@ -63,7 +63,6 @@ class GeneStage : public Stage {
     return block_.has_head() ? parameters(slots_.head_weight) + k * block_.width : no_head_.data();
   }
 
-  const Inputs& inputs_;
   Adjacency targets_;
   int stored_;
 
@@ -157,7 +156,7 @@ class GeneStage : public Stage {
   }
 
   // Shuffled rows come from distant memory, and most are too short for the processor to see the pattern.
-  TFGATENET_INLINE static void prefetch(const Inputs::Sample& x) {
+  TFGATENET_INLINE static void prefetch(const Source::Sample& x) {
     constexpr int kLine = 64;
     for (int c = 0; c < x.cell_count; c += kLine / sizeof *x.features) {
       __builtin_prefetch(x.features + c);
@@ -169,19 +168,19 @@ class GeneStage : public Stage {
 
   // tanh of the channel mix of each cell of the batch, in order. `shared` weights are one set for all features.
   template <bool shared>
-  void mix_channels(const Inputs& inputs, const float* weight, const float* bias, Floats& activations) const {
+  void mix_channels(const Source& source, const float* weight, const float* bias, Floats& activations) const {
     std::size_t count = 0;
     for (int i = 0; i < batch().size; ++i) {
-      prefetch(inputs.sample(batch().rows[std::min(i + 1, batch().size - 1)]));
-      const Inputs::Sample x = inputs.sample_below(batch().rows[i], block_.width);
+      prefetch(source.sample(batch().rows[std::min(i + 1, batch().size - 1)]));
+      const Source::Sample x = source.sample_below(batch().rows[i], block_.width);
       activations.grow_to(count + x.cell_count);
       float* sums = activations.data() + count;
       for (int c = 0; c < x.cell_count; ++c) {
         sums[c] = bias[shared ? 0 : x.features[c]];
       }
       for (int e = 0; e < x.entry_count; ++e) {
-        const Inputs::Entry entry = x.entries[e];
-        sums[entry.cell] += weight[shared ? entry.column % inputs.channels() : entry.column] * entry.value;
+        const Source::Entry entry = x.entries[e];
+        sums[entry.cell] += weight[shared ? entry.column % source.channels() : entry.column] * entry.value;
       }
       count += x.cell_count;
     }
@@ -192,8 +191,8 @@ class GeneStage : public Stage {
   }
 
   void activate_cells() {
-    mix_channels<false>(inputs_, parameters(slots_.weight), parameters(slots_.bias), cells_);
-    mix_channels<true>(tf_inputs_, parameters(slots_.cue_weight), parameters(slots_.cue_bias), cues_);
+    mix_channels<false>(source_, parameters(slots_.weight), parameters(slots_.bias), cells_);
+    mix_channels<true>(tf_source_, parameters(slots_.cue_weight), parameters(slots_.cue_bias), cues_);
   }
 
   void write_resting_values(int tile, const Output& out) {
@@ -214,7 +213,7 @@ class GeneStage : public Stage {
     const std::array<float, 2> scale{0, kept_scale()};
     const int stored = out.stored;
     float* values = reinterpret_cast<float*>(values_[tile]);
-    const Inputs::Sample x = genes_of(batch().row(tile, lane));
+    const Source::Sample x = genes_of(batch().row(tile, lane));
     const float* altered = std::exchange(cells, cells + x.cell_count);
     float logit = 0;
     for (int c = 0; c < x.cell_count; ++c) {
@@ -234,7 +233,7 @@ class GeneStage : public Stage {
     std::uint8_t* is_altered = is_altered_.data() + tfs_.size() * tile;
     std::fill_n(reinterpret_cast<float*>(changes), tfs_.size() * kTileSamples, 0.0F);
     for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
-      const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
+      const Source::Sample tfs = tf_source_.sample(batch().row(tile, lane));
       for (int c = 0; c < tfs.cell_count; ++c) {
         const int tf = tf_numbers_[tfs.features[c]];
         changes[tf].data()[lane] = tf_scale() * (*cues++ - resting_cue_);
@@ -325,7 +324,7 @@ class GeneStage : public Stage {
     float* at_head = out.at_head;
     float* at_bias = gradient(slots_.bias);
     float* at_weight = gradient(slots_.weight);
-    const Inputs::Sample x = genes_of(batch().row(tile, lane));
+    const Source::Sample x = genes_of(batch().row(tile, lane));
     const float* own = std::exchange(cells, cells + x.cell_count);
     float* at_mixes = at_mixes_.data();
     for (int c = 0; c < x.cell_count; ++c) {
@@ -345,7 +344,7 @@ class GeneStage : public Stage {
 
   // The same for its altered TFs.
   void cues_backward(int tile, int lane, const float*& cues) {
-    const Inputs::Sample tfs = tf_inputs_.sample(batch().row(tile, lane));
+    const Source::Sample tfs = tf_source_.sample(batch().row(tile, lane));
     const float* own = std::exchange(cues, cues + tfs.cell_count);
     float* at_mixes = at_mixes_.data();
     for (int c = 0; c < tfs.cell_count; ++c) {
@@ -354,8 +353,8 @@ class GeneStage : public Stage {
       cue_backward(resting_cue_, -at_targets);
     }
     for (int e = 0; e < tfs.entry_count; ++e) {
-      const Inputs::Entry entry = tfs.entries[e];
-      gradient(slots_.cue_weight)[entry.column % inputs_.channels()] += at_mixes[entry.cell] * entry.value;
+      const Source::Entry entry = tfs.entries[e];
+      gradient(slots_.cue_weight)[entry.column % source_.channels()] += at_mixes[entry.cell] * entry.value;
     }
   }
 
@@ -394,7 +393,7 @@ class GeneStage : public Stage {
     }
   }
 
-  Inputs tf_inputs_;
+  Source tf_source_;
   std::vector<int> tfs_;                              // Their genes, ascending.
   std::vector<int> tf_numbers_;                       // For the gene of a TF, its place in tfs_.
   std::vector<std::uint8_t> is_altered_;              // Tile by TF.

@@ -31,13 +31,21 @@ class Pipeline {
     workspace.explaining = explaining;
     workspace.logits.reset(heads_, batch.size);
     for (const std::unique_ptr<Stage>& stage : stages_) {
-      stage->forward();
+      if (stage->has_gaps()) {
+        forward_with_gaps(*stage);
+      } else {
+        stage->forward();
+      }
     }
   }
 
   void backward() {
     for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
-      (*stage)->backward();
+      if ((*stage)->has_gaps()) {
+        backward_with_gaps(**stage);
+      } else {
+        (*stage)->backward();
+      }
     }
   }
 
@@ -63,6 +71,29 @@ class Pipeline {
   Workspace workspace;
 
  private:
+  // The samples that lack a stage's source keep their logits, and hide the gradients at them from it.
+  void forward_with_gaps(Stage& stage) {
+    const HeadValues before = workspace.logits;
+    stage.forward();
+    for_absent(stage, [&](int head, int i) { workspace.logits.head(head)[i] = before.head(head)[i]; });
+  }
+
+  void backward_with_gaps(Stage& stage) {
+    const HeadValues whole = workspace.logit_gradient;
+    for_absent(stage, [&](int head, int i) { workspace.logit_gradient.head(head)[i] = 0; });
+    stage.backward();
+    workspace.logit_gradient = whole;
+  }
+
+  template <class Use>
+  void for_absent(const Stage& stage, const Use& use) const {
+    for (int i = 0; i < workspace.batch.size; ++i) {
+      for (int head = 0; stage.is_absent(i) && head < heads_; ++head) {
+        use(head, i);
+      }
+    }
+  }
+
   void propagate(float per_reference) {
     for (int head = 0; head < heads_; ++head) {
       float* slopes = workspace.logit_gradient.head(head);

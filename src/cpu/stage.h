@@ -50,6 +50,7 @@ class Stage {
       : workspace_(workspace),
         block_(workspace.problem.network.graph().blocks[index]),
         slots_(workspace.problem.network.slots(index)),
+        source_(workspace.problem.inputs.source(block_.source)),
         index_(index),
         head_(graph().first_logit(index)) {}
   virtual ~Stage() = default;
@@ -74,6 +75,10 @@ class Stage {
   // After attribute() it does the same with multipliers, and with the attributions of the edges.
   virtual void pull(int /*slot*/, int /*tile*/, Run /*units*/, Tile* /*sums*/) {}
 
+  // Whether it is an input block whose source some samples lack, and whether that of the batch at `index` does.
+  bool has_gaps() const { return block_.inputs.empty() && source_.has_gaps(); }
+  bool is_absent(int index) const { return !source_.has(batch().rows[index]); }
+
   void read(Stage& input) {
     input.readers_.push_back({this, static_cast<int>(inputs_.size())});
     inputs_.push_back(&input);
@@ -94,6 +99,7 @@ class Stage {
 
   bool explaining() const { return workspace_.explaining; }
   const BlockSpans& spans() const { return workspace_.contrast.layout->spans(index_); }
+  const BlockSpans& credited_spans() const { return workspace_.contrast.layout->spans(credited_); }
   float* attributions(Span span) const { return workspace_.contrast.attributions + span.offset; }
 
   template <class Kind>
@@ -124,6 +130,19 @@ class Stage {
       for (int first = 0; first < units; first += kLanes) {
         const Words bits = dropout.bits(lane_indices() + first);
         std::memcpy(words + first, &bits, sizeof bits);
+      }
+    }
+  }
+
+  // After draw_dropout(): a sample that lacks the source keeps no unit.
+  void drop_absent_samples() {
+    for (int tile = 0; has_gaps() && tile < batch().tiles(); ++tile) {
+      std::uint32_t absent = 0;
+      for (int lane = 0; lane < batch().samples_in(tile); ++lane) {
+        absent |= is_absent(tile * kTileSamples + lane) ? 1U << lane : 0;
+      }
+      for (std::size_t u = 0; u < kept_stride_; ++u) {
+        kept_[kept_stride_ * tile + u] &= ~absent;
       }
     }
   }
@@ -162,6 +181,7 @@ class Stage {
   Workspace& workspace_;
   const Block& block_;
   const Slots& slots_;
+  const Source& source_;  // Of an input block.
 
  private:
   struct Reader {
@@ -171,6 +191,7 @@ class Stage {
 
   int index_;
   int head_;
+  int credited_ = graph().credited(index_);
   const Stage* twin_ = nullptr;
   std::vector<const Stage*> inputs_;
   std::vector<Reader> readers_;

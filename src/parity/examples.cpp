@@ -44,7 +44,7 @@ class Builder {
   }
 
   void genes(bool tf, bool gated, bool masked, bool gene_head) {
-    graph.channels = 1 + random.below(3);
+    graph.channels = {1 + random.below(3)};
     int below = add(BlockKind::genes, 50 + random.below(30), {});
     last().edges = tf ? edges(last().width, last().width, 60) : Edges{};
     last().dropout = 0.5;
@@ -88,14 +88,18 @@ class Builder {
     last().head_weight = 1;
   }
 
+  void direct(int source, int first_feature, int width) {
+    add(BlockKind::direct, width, {});
+    last().head_weight = 1;
+    last().source = source;
+    last().first_feature = first_feature;
+  }
+
   // A path on the input block's features, and one on two more, the second credited to the first.
   void direct_paths(bool summed) {
     graph.summed = summed;
-    add(BlockKind::direct, graph.blocks[0].width, {});
-    last().head_weight = 1;
-    add(BlockKind::direct, 2, {});
-    last().head_weight = 1;
-    last().first_feature = graph.blocks[0].width;
+    direct(0, 0, graph.blocks[0].width);
+    direct(0, graph.blocks[0].width, 2);
     last().edges = {{0, 1}, {0, 0}};
   }
 
@@ -105,6 +109,31 @@ class Builder {
     last().dropout = 0.2F;
     add(BlockKind::dense, 9, {0}, Activation::relu);
     last().head_weight = 1;
+  }
+
+  // Genes in two sources and features in a third meet in one layer. A fourth has only a direct block.
+  void sources(bool summed) {
+    graph.summed = summed;
+    graph.channels = {2, 3, 1, 2};
+    int units = 0;
+    for (int source = 0; source < 3; ++source) {
+      add(source < 2 ? BlockKind::genes : BlockKind::features, 30 + random.below(10), {});
+      last().source = source;
+      last().edges = source < 2 ? edges(last().width, last().width, 40) : Edges{};
+      last().dropout = 0.25F * static_cast<float>(source);
+      last().head_weight = 1;
+      units += last().width;
+    }
+    const int own = add(BlockKind::masked, 5, {1}, Activation::tanh);
+    last().edges = edges(20, 5, 3);
+    const int all = add(BlockKind::join, units + 5, {0, 2, 1, own});
+    add(BlockKind::masked, 9, {all}, Activation::tanh);
+    last().edges = edges(units + 5, 9, 6);
+    last().gated = true;
+    last().head_weight = 1;
+    direct(1, 0, graph.blocks[1].width);
+    direct(2, graph.blocks[2].width, 2);
+    direct(3, 0, 5);
   }
 
   // A block of this kind in the widest shape that fits, so that a new kind is tested as soon as it is in the table.
@@ -172,6 +201,27 @@ std::shared_ptr<const Loss> loss_for(const std::string& name, const std::vector<
   return std::make_shared<BinaryLoss>(labels, rows, graph.head_weights());
 }
 
+// With several sources, most samples lack one, and some lack all.
+Source random_source(const Graph& graph, int source, const std::vector<int>& labels, Random& random) {
+  const int samples = static_cast<int>(labels.size());
+  const int channels = graph.channels[source];
+  const bool sparse = graph.blocks[source].kind == BlockKind::genes;
+  std::vector<bool> present(samples);
+  std::vector<Measurement> values;
+  for (int sample = 0; sample < samples; ++sample) {
+    present[sample] = graph.sources() == 1 || ((sample + source) % 5 != 4 && sample % 11 != 10);
+    if (present[sample] && labels[sample] == 1) {
+      values.push_back({sample, random.below(3), 0, 3});
+    }
+    for (int column = 3 * channels; present[sample] && column < graph.features(source) * channels; ++column) {
+      if (!sparse || random.below(12) == 0) {
+        values.push_back({sample, column / channels, column % channels, 2 * random.symmetric()});
+      }
+    }
+  }
+  return {samples, graph.features(source), channels, values, present};
+}
+
 bool is_outcome(const std::string& name) {
   const std::vector<std::string> names = outcome_names();
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -180,8 +230,9 @@ bool is_outcome(const std::string& name) {
 }  // namespace
 
 std::vector<std::string> graph_names() {
-  std::vector<std::string> names{"gated",  "no_tf",     "no_gate", "no_gene_head", "dense_genes",  "complementary",
-                                 "scalar", "attention", "plain",   "summed_genes", "summed_plain", "shifted_heads"};
+  std::vector<std::string> names{"gated",         "no_tf",         "no_gate",   "no_gene_head",  "dense_genes",
+                                 "complementary", "scalar",        "attention", "plain",         "summed_genes",
+                                 "summed_plain",  "shifted_heads", "sources",   "summed_sources"};
   for (const KindRules& kind : block_kinds()) {
     if (!kind.is_input) {
       names.emplace_back(kind.name);
@@ -196,6 +247,9 @@ Graph random_graph(const std::string& name, int seed) {
   Builder builder(seed);
   if (const KindRules* kind = kind_named(name)) {
     builder.lone(*kind);
+  } else if (name == "sources" || name == "summed_sources") {
+    builder.sources(name != "sources");
+    return builder.graph;
   } else if (name == "plain" || name == "summed_plain") {
     builder.plain();
   } else if (name == "complementary" || name == "scalar" || name == "attention") {
@@ -216,22 +270,16 @@ Graph random_graph(const std::string& name, int seed) {
 
 Example::Example(const std::string& name, int samples, int seed) : labels(samples) {
   const Graph graph = random_graph(name, seed);
-  const int features = graph.features();
-  const bool genes = graph.blocks[0].kind == BlockKind::genes;
   Random random(seed, Stream::epochs);
-  std::vector<Measurement> values;
-  for (int sample = 0; sample < samples; ++sample) {
-    labels[sample] = sample % 3 == 0 ? 1 : 0;
-    if (labels[sample] == 1) {
-      values.push_back({sample, random.below(3), 0, 3});
-    }
-    for (int column = 3 * graph.channels; column < features * graph.channels; ++column) {
-      if (!genes || random.below(12) == 0) {
-        values.push_back({sample, column / graph.channels, column % graph.channels, 2 * random.symmetric()});
-      }
-    }
+  for (int sample = 0; sample < samples; sample += 3) {
+    labels[sample] = 1;
   }
-  problem = std::make_shared<Problem>(graph, Inputs(samples, features, graph.channels, values));
+  std::vector<Source> sources;
+  sources.reserve(graph.sources());
+  for (int source = 0; source < graph.sources(); ++source) {
+    sources.push_back(random_source(graph, source, labels, random));
+  }
+  problem = std::make_shared<Problem>(graph, Inputs(std::move(sources)));
   loss = loss_for(name, labels, graph);
   if (name == "multiclass") {
     readout = std::make_shared<Softmax>(1);

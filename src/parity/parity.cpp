@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
 
+#include "core/propagator.h"
 #include "core/trainer.h"
 
 namespace tfgatenet {
@@ -69,7 +71,22 @@ double compare_gradients(const Example& example, Engine& tested, Engine& referen
   return worst;
 }
 
-double compare_attributions(const Example& example, Engine& tested, Engine& reference) {
+// Row after row.
+Floats attributions(const Example& example, const Backend& backend, const std::vector<int>& rows,
+                    const AttributionPlan& plan) {
+  std::vector<int> places(plan.layout.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::vector<double> by_place(rows.size() * places.size());
+  Propagator(example.problem, backend.make_engine, rows, plan)
+      .by_sample({example.parameters}, places, 0, 1, by_place.data(), kGoOn);
+  Floats by_row(by_place.size());
+  for (std::size_t i = 0; i < by_place.size(); ++i) {
+    by_row[i % rows.size() * places.size() + i / rows.size()] = static_cast<float>(by_place[i]);
+  }
+  return by_row;
+}
+
+double compare_attributions(const Example& example, const Backend& tested, const Backend& reference) {
   const Graph& graph = example.problem->network.graph();
   const AttributionPlan plan{{graph, true}, first_rows(example, 35), example.readout};
   const std::vector<int> rows{example.rows.back(), example.rows.front(), example.rows[example.rows.size() / 2]};
@@ -82,7 +99,7 @@ double compare_attributions(const Example& example, Engine& tested, Engine& refe
       }
     }
   }
-  return relative_gap(tested.attribute(rows, plan, kGoOn), reference.attribute(rows, plan, kGoOn), parts);
+  return relative_gap(attributions(example, tested, rows, plan), attributions(example, reference, rows, plan), parts);
 }
 
 Floats change_by_adam(const Example& example, const Backend& backend, const Floats& gradient) {
@@ -113,17 +130,19 @@ std::shared_ptr<const Problem> narrowed(const Problem& problem) {
     block.first_feature = std::max(block.first_feature - kLost, 0);
   }
   std::vector<Measurement> values;
-  for (int row = 0; row < problem.inputs.samples(); ++row) {
-    const Inputs::Sample x = problem.inputs.sample(row);
+  const Source& source = problem.inputs.source(0);
+  for (int row = 0; row < source.samples(); ++row) {
+    const Source::Sample x = source.sample(row);
     for (int e = 0; e < x.entry_count; ++e) {
       const int feature = x.features[x.entries[e].cell];
       if (feature < width || feature >= width + kLost) {
-        values.push_back({row, feature < width ? feature : feature - kLost, x.entries[e].column % graph.channels,
+        values.push_back({row, feature < width ? feature : feature - kLost, x.entries[e].column % source.channels(),
                           x.entries[e].value});
       }
     }
   }
-  return std::make_shared<Problem>(graph, Inputs(problem.inputs.samples(), graph.features(), graph.channels, values));
+  return std::make_shared<Problem>(graph,
+                                   Inputs(Source(source.samples(), graph.features(0), source.channels(), values)));
 }
 
 std::vector<Replicate> unlike_replicates(const std::string& graph) {
@@ -132,8 +151,9 @@ std::vector<Replicate> unlike_replicates(const std::string& graph) {
   std::vector<Replicate> replicates;
   for (int i = 0; i < 4; ++i) {
     const Example example = Example(graph, 110 + 30 * (i / 2), 1).variant(i / 2);
+    const bool narrow = i == 0 && example.problem->inputs.sources() == 1;
     Replicate replicate{
-        i == 0 ? narrowed(*example.problem) : example.problem, example.loss, {}, {}, kFirstSeed + i, {}};
+        narrow ? narrowed(*example.problem) : example.problem, example.loss, {}, {}, kFirstSeed + i, {}};
     replicate.validation.assign(example.rows.begin(), example.rows.begin() + 20 + 7 * i);
     replicate.train.assign(example.rows.begin() + 45, example.rows.end());
     replicate.settings.epochs = 2 + i * 3 % 4;
@@ -184,7 +204,7 @@ Disagreement compare(const Example& example, const Backend& tested, const Backen
   const std::unique_ptr<Engine> want = example.engine(reference);
   Disagreement found;
   found.logits = relative_gap(logits_of(*got, example.rows), logits_of(*want, example.rows));
-  found.attributions = compare_attributions(example, *got, *want);
+  found.attributions = compare_attributions(example, tested, reference);
   found.gradients = compare_gradients(example, *got, *want);
   const std::vector<int> rows = first_rows(example, kTileSamples);
   const Floats gradient = want->gradient({rows.data(), static_cast<int>(rows.size())}, *example.loss);

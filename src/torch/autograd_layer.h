@@ -57,7 +57,7 @@ class AutogradLayer : public Layer {
 
   // The block's features with their channels, as units.
   at::Tensor read_features(const Pass& pass) const {
-    at::Tensor x = device().empty({pass.batches.members(), block_.width * graph().channels, pass.batches.samples()});
+    at::Tensor x = device().empty({pass.batches.members(), block_.width * channels(), pass.batches.samples()});
     device().launch(cuda::ReadFeatures{frame(pass), block_.first_feature, block_.width, values_of(x)});
     return x;
   }

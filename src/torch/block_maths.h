@@ -72,7 +72,7 @@ class BlockMaths final : public AutogradLayer {
     if (block_.edges.size() == 0) {
       return own;
     }
-    const at::Tensor cue_weight = trace.parameters(slots_.cue_weight, graph().channels).repeat({1, block_.width, 1});
+    const at::Tensor cue_weight = trace.parameters(slots_.cue_weight, channels()).repeat({1, block_.width, 1});
     const at::Tensor cue_mix = sum_runs(x * cue_weight) + trace.parameters(slots_.cue_bias, 1);
     const at::Tensor cues = trace.credited(trace.activate(Activation::tanh, cue_mix), places.cues);
     return own + into_targets(trace, along_edges(trace, cues)) * trace.parameters(slots_.tf_scale, 1);
@@ -86,7 +86,7 @@ class BlockMaths final : public AutogradLayer {
     const BlockSpans owner = owner_spans(trace.pass);
     const at::Tensor units =
         block_.edges.size() > 0 ? of_members(trace, to_) : device().count_to(block_.width).expand({x.size(0), -1});
-    return trace.credited(trace.credited(x, owner.channels), owner.units, units.repeat_interleave(graph().channels, 1));
+    return trace.credited(trace.credited(x, owner.channels), owner.units, units.repeat_interleave(channels(), 1));
   }
 
   at::Tensor masked(Tracer& trace, const at::Tensor& x) const {

@@ -87,9 +87,11 @@ class FusedLayer : public Layer {
   }
 
   // The one block that reads this `input`, if it is masked and the input has kernels to pull from it. Otherwise null.
+  // The gradient at an input with gaps is stored, so that the pipeline can clear them.
   const Block* sole_reader(int input) const {
     const auto reads = [input](const Block& it) { return std::ranges::count(it.inputs, input) > 0; };
-    const bool sole = std::ranges::count_if(graph().blocks, reads) == 1 && has_kernels(stack_, input, false);
+    const bool sole = std::ranges::count_if(graph().blocks, reads) == 1 && has_kernels(stack_, input, false) &&
+                      !stack_.has_gaps(input);
     const Block* reader = sole ? &*std::ranges::find_if(graph().blocks, reads) : nullptr;
     return sole && reader->kind == BlockKind::masked ? reader : nullptr;
   }
@@ -122,8 +124,7 @@ class FusedGenes final : public FusedLayer {
       return {};
     }
     cuda::Genes genes = arguments(pass, backward_runs_);
-    const at::Tensor parts =
-        device().zeros({pass.batches.members(), cues_.count(), graph().channels + 2 + head_outputs()});
+    const at::Tensor parts = device().zeros({pass.batches.members(), cues_.count(), channels() + 2 + head_outputs()});
     genes.cue_parts = values_of(parts);
     device().launch(cuda::GeneBackward{genes});
     if (cues_.count() > 0) {

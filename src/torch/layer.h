@@ -25,6 +25,7 @@ class Layer {
  protected:
   const Graph& graph() const { return stack_.graph(); }
   const Device& device() const { return stack_.device; }
+  int channels() const { return graph().channels_of(block_); }
   int head_outputs() const { return block_.has_head() ? graph().outputs : 0; }
   bool drops(const Pass& pass) const { return pass.kept.defined() && block_.dropout > 0; }
   float kept_scale() const { return 1 / (1 - block_.dropout); }
@@ -32,9 +33,8 @@ class Layer {
     return pass.layout != nullptr ? pass.layout->spans(index_) : BlockSpans{};
   }
 
-  // A direct block credits the features of the first block there, so that each input has one attribution.
   BlockSpans owner_spans(const Pass& pass) const {
-    return pass.layout != nullptr && block_.first_feature == 0 ? pass.layout->spans(0) : spans(pass);
+    return pass.layout != nullptr ? pass.layout->spans(graph().credited(index_)) : BlockSpans{};
   }
 
   bool wants_gradient(const Pass& pass, int input) const {
@@ -55,7 +55,7 @@ class Layer {
     frame.sums = address(pass.sums);
     frame.sum_stride = pass.sums.defined() ? pass.sums.size(1) : 0;
     frame.twin_rows = pass.twin != nullptr ? address<int>(pass.twin->batches.rows) : nullptr;
-    frame.cells = stack_.cells();
+    frame.cells = stack_.cells(block_.source);
     return frame;
   }
 

@@ -24,9 +24,12 @@ class Pipeline {
     pass.records.resize(layers_.size());
     pass.kept = draw_dropout(batches);
     pass.head_parts = stack_.device.empty({batches.members(), head_rows_, batches.samples()});
-    for (std::size_t index = 0; index < layers_.size(); ++index) {
+    for (int index = 0; index < std::ssize(layers_); ++index) {
       pass.records[index].places = places_[index];
       layers_[index]->forward(pass);
+      if (stack_.has_gaps(index)) {
+        clear_absent_values(pass, index);
+      }
     }
     pass.logits = add_rows(add_rows(pass.head_parts, chunks_), logits_);
     if (shifted_) {
@@ -40,6 +43,9 @@ class Pipeline {
     for (int index = static_cast<int>(layers_.size()) - 1; index >= 0; --index) {
       const bool shifts = stack_.graph().shifts_all_logits(stack_.graph().blocks[index]);
       pass.at_logits = (shifts ? at_logits.sum(1, true) : at_logits).contiguous();
+      if (stack_.has_gaps(index)) {
+        clear_absent_gradients(pass, index);
+      }
       const std::vector<at::Tensor> at_inputs = layers_[index]->backward(pass);
       for (std::size_t slot = 0; slot < at_inputs.size(); ++slot) {
         if (at_inputs[slot].defined()) {
@@ -51,6 +57,29 @@ class Pipeline {
   }
 
  private:
+  // The samples that lack an input block's source get nothing from its units or its head,
+  void clear_absent_values(Pass& pass, int index) const {
+    const at::Tensor present = stack_.presence(index, pass.batches.rows);
+    Record& record = pass.records[index];
+    if (record.output.defined()) {
+      record.output = record.output * present;
+    }
+    for (int k = 0; stack_.graph().blocks[index].has_head() && k < stack_.graph().outputs; ++k) {
+      const int first = record.places.first_part + k * record.places.part_stride;
+      pass.head_parts.narrow(1, first, layers_[index]->head_rows()).mul_(present);
+    }
+  }
+
+  // and give them no gradient.
+  void clear_absent_gradients(Pass& pass, int index) const {
+    const at::Tensor present = stack_.presence(index, pass.batches.rows);
+    Record& record = pass.records[index];
+    pass.at_logits = pass.at_logits * present;
+    if (record.at_output.defined()) {
+      record.at_output = record.at_output * present;
+    }
+  }
+
   static void hand_back(Pass& pass, int reader, int input, const at::Tensor& gradient) {
     Record& record = pass.records[input];
     record.at_output = (record.at_output.defined() ? record.at_output + gradient : gradient).contiguous();

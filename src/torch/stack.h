@@ -51,7 +51,10 @@ class Stack {
         first_row_.push_back(first_row_.back() + problem->inputs.samples());
       }
     }
-    upload_cells();
+    for (int source = 0; source < graph().sources(); ++source) {
+      sources_.push_back(upload_cells(source));
+      sources_.back().present = upload_presence(source);
+    }
   }
 
   const Network& network() const { return network_; }
@@ -64,7 +67,19 @@ class Stack {
   Index first_row(Index problem) const { return first_row_[problem]; }
   Index rows(Index problem) const { return first_row_[problem + 1] - first_row_[problem]; }
   const std::vector<const Problem*>& problems() const { return problems_; }
-  const cuda::Cells& cells() const { return cells_; }
+  const cuda::Cells& cells(int source) const { return sources_[source].cells; }
+
+  // Whether it is an input block whose source some sample lacks.
+  bool has_gaps(int block) const {
+    const Block& own = graph().blocks[block];
+    return own.inputs.empty() && sources_[own.source].present.defined();
+  }
+
+  // For such a block, members by 1 by samples: 1 for the `rows` that have its source, and else 0.
+  at::Tensor presence(int block, const at::Tensor& rows) const {
+    const at::Tensor& present = sources_[graph().blocks[block].source].present;
+    return present.index_select(0, rows.flatten()).view({rows.size(0), 1, rows.size(1)});
+  }
 
   // In whichever problem reads the most.
   int units_read(int block) const {
@@ -120,6 +135,14 @@ class Stack {
   const Device device;
 
  private:
+  struct StackedSource {
+    at::Tensor words;
+    at::Tensor features;
+    at::Tensor values;
+    cuda::Cells cells;   // Points into those.
+    at::Tensor present;  // By row. Undefined if all have it.
+  };
+
   Index number(const Problem* problem) const { return std::ranges::find(problems_, problem) - problems_.begin(); }
 
   // The cue of each edge from a TF.
@@ -141,12 +164,12 @@ class Stack {
     return {stack(&Adjacency::start), stack(&Adjacency::other), stack(&Adjacency::edge)};
   }
 
-  void upload_cells() {
-    const int channels = graph().channels;
-    const int words_per_row = graph().features() / 32 + 1;
+  StackedSource upload_cells(int source) const {
+    const int channels = graph().channels[source];
+    const int words_per_row = graph().features(source) / 32 + 1;
     std::size_t count = 1;
     for (const Problem* problem : problems_) {
-      count += problem->inputs.cells();
+      count += problem->inputs.source(source).cells();
     }
     if (count > INT_MAX - cuda::Frame::kStrands) {
       throw std::bad_alloc();
@@ -159,8 +182,8 @@ class Stack {
       // Features past those of the first block come after its padding.
       const int own = problem->network.graph().blocks[0].width;
       for (int row = 0; row < problem->inputs.samples(); ++row, of_row += words_per_row) {
-        const Inputs::Sample x = problem->inputs.sample(row);
-        for (const Inputs::Entry& entry : std::span(x.entries, x.entry_count)) {
+        const Source::Sample x = problem->inputs.source(source).sample(row);
+        for (const Source::Entry& entry : std::span(x.entries, x.entry_count)) {
           values[(features.size() + entry.cell) * channels + entry.column % channels] = entry.value;
         }
         for (int feature : std::span(x.features, x.cell_count)) {
@@ -174,19 +197,27 @@ class Stack {
     for (cuda::CellWord& word : words) {
       word.first = std::exchange(next, next + cuda::count_bits(word.present));
     }
-    words_ = device.upload<cuda::CellWord, int>(words);
-    features_ = device.upload(features);
-    values_ = device.upload(values);
-    cells_ = {address<cuda::CellWord>(words_), address<int>(features_), address(values_), words_per_row, channels};
+    StackedSource made{
+        device.upload<cuda::CellWord, int>(words), device.upload(features), device.upload(values), {}, {}};
+    made.cells = {address<cuda::CellWord>(made.words), address<int>(made.features), address(made.values), words_per_row,
+                  channels};
+    return made;
+  }
+
+  at::Tensor upload_presence(int source) const {
+    std::vector<float> present;
+    for (const Problem* problem : problems_) {
+      for (int row = 0; row < problem->inputs.samples(); ++row) {
+        present.push_back(problem->inputs.source(source).has(row) ? 1 : 0);
+      }
+    }
+    return std::ranges::count(present, 0) > 0 ? device.upload(present) : at::Tensor();
   }
 
   Network network_;
   std::vector<const Problem*> problems_;
   std::vector<Index> first_row_{0};
-  at::Tensor words_;
-  at::Tensor features_;
-  at::Tensor values_;
-  cuda::Cells cells_;
+  std::vector<StackedSource> sources_;
 };
 
 }  // namespace tfgatenet::libtorch

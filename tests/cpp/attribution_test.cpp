@@ -20,17 +20,27 @@ double sum_of(const float* attributions, Span span) {
   return std::accumulate(attributions + span.offset, attributions + span.offset + span.size, 0.0);
 }
 
-Span inputs_of(const AttributionLayout& layout) {
-  return layout.spans(0).channels.size > 0 ? layout.spans(0).channels : layout.spans(0).units;
+Span inputs_of(const AttributionLayout& layout, int block = 0) {
+  return layout.spans(block).channels.size > 0 ? layout.spans(block).channels : layout.spans(block).units;
 }
 
-// The attributions of the features that only direct blocks read.
-double sum_of_terms(const float* attributions, const Graph& graph, const AttributionLayout& layout) {
+double sum_of_inputs(const float* attributions, const Graph& graph, const AttributionLayout& layout) {
   double sum = 0;
   for (int index = 0; index < static_cast<int>(graph.blocks.size()); ++index) {
-    sum += graph.blocks[index].first_feature > 0 ? sum_of(attributions, layout.spans(index).units) : 0;
+    sum += graph.blocks[index].inputs.empty() ? sum_of(attributions, inputs_of(layout, index)) : 0;
   }
   return sum;
+}
+
+// Engines explain only among samples with the same sources. sources_test.cpp has the others.
+Example with_every_source(const std::string& name, int samples, int seed) {
+  Example example(name, samples, seed);
+  const Inputs& inputs = example.problem->inputs;
+  std::vector<int> rows(samples);
+  std::iota(rows.begin(), rows.end(), 0);
+  example.problem = std::make_shared<Problem>(example.problem->network.graph(),
+                                              inputs.select(rows, std::vector<bool>(inputs.sources(), true)));
+  return example;
 }
 
 // By the dense reference, in double precision.
@@ -53,7 +63,7 @@ INSTANTIATE_TEST_SUITE_P(Engines, Attribution, testing::ValuesIn(graph_names()),
 
 TEST_P(Attribution, InputsAddUpToThePrediction) {
   for (int seed = 1; seed <= 6; ++seed) {
-    Example example(GetParam(), 80, seed);
+    Example example = with_every_source(GetParam(), 80, seed);
     // The later seeds saturate most units.
     for (const Tensor& tensor : example.problem->network.tensors()) {
       for (std::size_t i = 0; tensor.trained && seed > 4 && i < tensor.size; ++i) {
@@ -66,9 +76,9 @@ TEST_P(Attribution, InputsAddUpToThePrediction) {
     for (const Backend& kind : tested_backends()) {
       const std::vector<float> got = example.engine(kind)->attribute(rows, plan, kGoOn);
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        const double terms = sum_of_terms(&got[i * plan.layout.size()], example.problem->network.graph(), plan.layout);
-        ASSERT_NEAR(baseline + terms + sum_of(&got[i * plan.layout.size()], inputs_of(plan.layout)),
-                    mean_probability(*example.problem, example.parameters, {rows[i]}), 2e-5)
+        ASSERT_NEAR(
+            baseline + sum_of_inputs(&got[i * plan.layout.size()], example.problem->network.graph(), plan.layout),
+            mean_probability(*example.problem, example.parameters, {rows[i]}), 2e-5)
             << kind.name << ", seed " << seed;
       }
     }
@@ -76,7 +86,7 @@ TEST_P(Attribution, InputsAddUpToThePrediction) {
 }
 
 TEST_P(Attribution, WhatEntersAUnitLeavesIt) {
-  const Example example(GetParam(), 50, 3);
+  const Example example = with_every_source(GetParam(), 50, 3);
   const Graph& graph = example.problem->network.graph();
   const AttributionPlan plan = plan_for(*example.problem, {example.rows.begin() + 1, example.rows.end()});
   std::vector<float> got = example.engine(cpu_backends().front())->attribute({example.rows[0]}, plan, kGoOn);
@@ -110,21 +120,30 @@ TEST_P(Attribution, WhatEntersAUnitLeavesIt) {
 TEST_P(Attribution, ANearTwinGetsTheDerivative) {
   Example example(GetParam(), 3, 2);
   const Graph graph = example.problem->network.graph();
-  const Inputs::Sample x = example.problem->inputs.sample(0);
-  const Inputs::Entry moved = x.entries[0];
+  const Inputs& inputs = example.problem->inputs;
+  const Source::Sample x = inputs.source(0).sample(0);
+  const Source::Entry moved = x.entries[0];
+  const int channels = graph.channels[0];
   std::vector<Measurement> values;
   for (int e = 0; e < 2 * x.entry_count; ++e) {
-    const Inputs::Entry entry = x.entries[e % x.entry_count];
-    values.push_back({e / x.entry_count, entry.column / graph.channels, entry.column % graph.channels, entry.value});
+    const Source::Entry entry = x.entries[e % x.entry_count];
+    values.push_back({e / x.entry_count, entry.column / channels, entry.column % channels, entry.value});
   }
   values[x.entry_count].value += 0x1p-12F;
-  example.problem = std::make_shared<Problem>(graph, Inputs(2, graph.features(), graph.channels, values));
+  std::vector<Source> sources{Source(2, graph.features(0), channels, values)};
+  for (int other = 1; other < inputs.sources(); ++other) {
+    sources.push_back(inputs.source(other).select({0, 0}, true));
+  }
+  example.problem = std::make_shared<Problem>(graph, Inputs(sources));
   const AttributionPlan plan = plan_for(*example.problem, {0});
   const std::vector<float> got = example.engine(cpu_backends().front())->attribute({1, 0}, plan, kGoOn);
   const double want = mean_probability(*example.problem, example.parameters, {1}) -
                       mean_probability(*example.problem, example.parameters, {0});
   EXPECT_NEAR(got[inputs_of(plan.layout).offset + moved.column], want, 1e-3 * std::abs(want));
-  EXPECT_EQ(std::vector<float>(got.begin() + plan.layout.size(), got.end()), std::vector<float>(plan.layout.size()));
+  // The direct blocks of the graphs with several sources sum two channels of a feature, which cancel only to rounding.
+  for (std::size_t at = plan.layout.size(); at < got.size(); ++at) {
+    ASSERT_NEAR(got[at], 0, graph.sources() > 1 ? 1e-8 : 0);
+  }
 }
 
 TEST_P(Attribution, ThePropagatorDoesNotDependOnItsParts) {
@@ -152,7 +171,7 @@ TEST_P(Attribution, ThePropagatorDoesNotDependOnItsParts) {
 }
 
 TEST_P(Attribution, LeavesTrainingAsItWas) {
-  const Example example(GetParam(), 40, 5);
+  const Example example = with_every_source(GetParam(), 40, 5);
   const Batch batch{example.rows.data(), 40, true, 3};
   const std::unique_ptr<Engine> used = example.engine(cpu_backends().front());
   used->attribute(example.rows, plan_for(*example.problem, {0, 1}), kGoOn);

@@ -138,7 +138,7 @@ TEST(Normalise, RunningStatisticsApproachThoseOfTheBatch) {
   graph.blocks[1].inputs = {0};
   graph.blocks[1].head_weight = 1;
   graph.blocks[0].width = graph.blocks[1].width = 1;
-  const Problem problem(graph, Inputs(3, 1, 1, {{0, 0, 0, 2}, {1, 0, 0, 4}, {2, 0, 0, 9}}));
+  const Problem problem(graph, Inputs(Source(3, 1, 1, {{0, 0, 0, 2}, {1, 0, 0, 4}, {2, 0, 0, 9}})));
   const std::vector<int> rows{0, 1, 2};
   const std::unique_ptr<Engine> engine = cpu_backends().front().make_engine(problem);
   engine->set_parameters(problem.network.initial_parameters(1));

@@ -32,10 +32,10 @@ TEST(Graph, DamageIsRefused) {
 }
 
 TEST(Inputs, BadValuesAreRefused) {
-  EXPECT_THROW(Inputs(2, 2, 1, {{2, 0, 0, 1}}), std::invalid_argument);
-  EXPECT_THROW(Inputs(2, 2, 1, {{0, 0, 1, 1}}), std::invalid_argument);
-  EXPECT_THROW(Inputs(2, 2, 1, {{0, 0, 0, INFINITY}}), std::invalid_argument);
-  EXPECT_THROW(Problem(random_graph("gated", 1), Inputs(2, 2, 1, {})), std::invalid_argument);
+  EXPECT_THROW(Source(2, 2, 1, {{2, 0, 0, 1}}), std::invalid_argument);
+  EXPECT_THROW(Source(2, 2, 1, {{0, 0, 1, 1}}), std::invalid_argument);
+  EXPECT_THROW(Source(2, 2, 1, {{0, 0, 0, INFINITY}}), std::invalid_argument);
+  EXPECT_THROW(Problem(random_graph("gated", 1), Inputs(Source(2, 2, 1, {}))), std::invalid_argument);
 }
 
 TEST(Network, WeightsStartWhereTheGraphSays) {

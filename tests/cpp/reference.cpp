@@ -37,7 +37,7 @@ class Pass {
       const Slots& slots = problem.network.slots(index);
       Units units = compute(block, slots);
       for (Samples& unit : units) {
-        unit = activate(block.activation, unit);
+        unit = activate(block.activation, unit) * present(block);
       }
       for (int k = 0; block.has_head() && k < graph_.outputs; ++k) {
         add_head(block, units, slots, k);
@@ -55,19 +55,21 @@ class Pass {
   void add_head(const Block& block, const Units& units, const Slots& slots, int k) {
     if (!graph_.summed && block.kind == BlockKind::direct) {
       for (std::vector<double>& logit : result.logits) {
-        add_to_logit(logit, units, slots, k);
+        add_to_logit(logit, block, units, slots, k);
       }
       return;
     }
     if (!graph_.summed || static_cast<int>(result.logits.size()) == k) {
       result.logits.emplace_back(batch_.size);
     }
-    add_to_logit(graph_.summed ? result.logits[k] : result.logits.back(), units, slots, k);
+    add_to_logit(graph_.summed ? result.logits[k] : result.logits.back(), block, units, slots, k);
   }
 
-  void add_to_logit(std::vector<double>& logit, const Units& units, const Slots& slots, int k) const {
+  void add_to_logit(std::vector<double>& logit, const Block& block, const Units& units, const Slots& slots,
+                    int k) const {
+    const Samples has = present(block);
     for (int i = 0; i < batch_.size; ++i) {
-      logit[i] += p_[slots.head_bias + k];
+      logit[i] += has[i] * p_[slots.head_bias + k];
       for (std::size_t u = 0; u < units.size(); ++u) {
         logit[i] += units[u][i] * p_[slots.head_weight + k * units.size() + u];
       }
@@ -85,27 +87,37 @@ class Pass {
     }
   }
 
-  Units dense_inputs() const {
-    Units columns(problem_.inputs.features() * graph_.channels, zero_);
+  // 0 for the samples that lack an input block's source, and else 1.
+  Samples present(const Block& block) const {
+    Samples has = zero_ + 1.0;
+    for (int i = 0; block.inputs.empty() && i < batch_.size; ++i) {
+      has[i] = problem_.inputs.source(block.source).has(batch_.rows[i]) ? 1 : 0;
+    }
+    return has;
+  }
+
+  Units dense_inputs(const Block& block) const {
+    const Source& source = problem_.inputs.source(block.source);
+    Units columns(source.features() * source.channels(), zero_);
     for (int i = 0; i < batch_.size; ++i) {
-      const Inputs::Sample x = problem_.inputs.sample(batch_.rows[i]);
-      std::for_each_n(x.entries, x.entry_count, [&](Inputs::Entry entry) { columns[entry.column][i] = entry.value; });
+      const Source::Sample x = source.sample(batch_.rows[i]);
+      std::for_each_n(x.entries, x.entry_count, [&](Source::Entry entry) { columns[entry.column][i] = entry.value; });
     }
     return columns;
   }
 
   Units genes(const Block& block, const Slots& slots) const {
-    const Units x = dense_inputs();
+    const Units x = dense_inputs(block);
     const auto mix = [&](int gene, std::size_t weight, std::size_t bias) {
       Samples sum = zero_ + p_[bias];
-      for (int c = 0; c < graph_.channels; ++c) {
-        sum += x[gene * graph_.channels + c] * p_[weight + c];
+      for (int c = 0; c < graph_.channels_of(block); ++c) {
+        sum += x[gene * graph_.channels_of(block) + c] * p_[weight + c];
       }
       return Samples(std::tanh(sum));
     };
     Units h(block.width);
     for (int gene = 0; gene < block.width; ++gene) {
-      h[gene] = mix(gene, slots.weight + gene * graph_.channels, slots.bias + gene);
+      h[gene] = mix(gene, slots.weight + gene * graph_.channels_of(block), slots.bias + gene);
     }
     for (int e = 0; e < block.edges.size(); ++e) {
       h[block.edges.to[e]] += p_[slots.tf_scale] * mix(block.edges.from[e], slots.cue_weight, slots.cue_bias);
@@ -167,9 +179,9 @@ class Pass {
         return genes(block, slots);
       case BlockKind::features:
       case BlockKind::direct:
-        units = dense_inputs();
-        return {units.begin() + block.first_feature * graph_.channels,
-                units.begin() + (block.first_feature + block.width) * graph_.channels};
+        units = dense_inputs(block);
+        return {units.begin() + block.first_feature * graph_.channels_of(block),
+                units.begin() + (block.first_feature + block.width) * graph_.channels_of(block)};
       case BlockKind::masked:
       case BlockKind::dense:
         return linear(block, slots);

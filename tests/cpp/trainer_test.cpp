@@ -110,7 +110,7 @@ TEST(Groups, WithPaddingHoldFoldsThatKeepOtherFeatures) {
   const auto widened = [&](int block) {
     Graph graph = example.problem->network.graph();
     ++graph.blocks[block].width;
-    return std::make_shared<Problem>(graph, Inputs(100, graph.features(), graph.channels, {}));
+    return std::make_shared<Problem>(graph, Inputs(Source(100, graph.features(0), graph.channels[0], {})));
   };
   replicates[1].problem = widened(0);
   replicates[2].problem = widened(1);

@@ -44,7 +44,7 @@ class ProblemFile {
 
   Graph graph() const {
     Graph result;
-    result.channels = integers("channels").at(0);
+    result.channels = integers("channels");
     result.gate = {number("gate", 0), number("gate", 1), number("gate", 2)};
     result.summed = number("summed", 0) != 0;
     for (const int width : integers("widths")) {
@@ -77,15 +77,16 @@ class ProblemFile {
   Inputs inputs(const Graph& network) const {
     const std::vector<int> counts = integers("counts");
     const std::vector<int> columns = integers("columns");
+    const int channels = network.channels.at(0);
     std::vector<Measurement> measurements;
     for (int sample = 0; sample < static_cast<int>(counts.size()); ++sample) {
       for (int i = 0; i < counts[sample]; ++i) {
         const int at = static_cast<int>(measurements.size());
         const int column = columns.at(at);
-        measurements.push_back({sample, column / network.channels, column % network.channels, number("values", at)});
+        measurements.push_back({sample, column / channels, column % channels, number("values", at)});
       }
     }
-    return {static_cast<int>(counts.size()), network.features(), network.channels, measurements};
+    return Inputs(Source(static_cast<int>(counts.size()), network.features(0), channels, measurements));
   }
 
   std::map<std::string, std::vector<double>> lines_;
