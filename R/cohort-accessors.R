@@ -18,80 +18,33 @@
 #' feature_matrix(cohort[1:3, 1:5], "mutation")
 #' @export
 sample_table <- function(cohort) {
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   cohort$samples
 }
 
 #' @rdname sample_table
 #' @export
-`sample_table<-` <- function(cohort, value) {
-  check_cohort(cohort)
-  sheet <- frame_samples(value, "value", NULL, environment())
-  ids <- sheet$ids
-  samples <- cohort$samples
-  rows <- match(ids, samples$sample)
-  if (anyNA(rows)) {
-    cli::cli_abort("{sum(is.na(rows))} sample{?s} not in the cohort: {.val {first_few(ids[is.na(rows)])}}.")
-  }
-  for (name in setdiff(names(sheet$columns), if (!"patient" %in% names(value)) "patient")) {
-    samples[[name]] <- replace_rows(samples[[name]], rows, sheet$columns[[name]], nrow(samples))
-  }
-  # Only `patient` itself can part samples. Another column of people adds to what is known.
-  if (!"patient" %in% names(value) && !is.null(sheet$columns[["patient"]])) {
-    given <- sheet$columns[["patient"]][match(samples$sample, ids)]
-    named <- replace(samples$patient, samples$patient == samples$sample, NA)
-    samples$patient <- link_patients(list(named, given, samples$patient))
-  }
-  if (!identical(samples$patient, cohort$samples$patient)) {
-    cohort$provenance <- bind_provenance(cohort$provenance, sheet$provenance)
-  }
-  samples$outcome <- as_outcome(samples$outcome, known_levels(samples$outcome, cohort$samples$outcome))
-  cohort$samples <- complete_samples(samples, environment())
-  cohort
-}
-
-replace_rows <- function(old, rows, new, n) {
-  if (is.null(old) || length(rows) == n || all(is.na(old))) {
-    return(new[match(seq_len(n), rows)])
-  }
-  if (is.factor(old)) {
-    levels(old) <- union(levels(old), as.character(new[!is.na(new)]))
-  }
-  replace(old, rows, if (is.factor(new)) as.character(new) else new)
-}
-
-# Plain labels that are assigned over a factor keep its reference level.
-known_levels <- function(new, old) {
-  if (is.character(new) && nlevels(old) > 1 && all(new %in% c(levels(old), NA))) levels(old)
-}
-
-#' @rdname sample_table
-#' @export
 feature_table <- function(cohort) {
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   cohort$features
 }
 
 #' @rdname sample_table
 #' @export
 feature_matrix <- function(cohort, channel = NULL, sparse = FALSE) {
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   check_flag(sparse)
-  if (is.null(channel) && length(cohort$channels) == 1) {
-    channel <- names(cohort$channels)
+  if (is.null(channel) && length(cohort$assays) == 1) {
+    channel <- names(cohort$assays)
   }
-  if (!rlang::is_string(channel, names(cohort$channels))) {
-    cli::cli_abort("{.arg channel} must be {.or {.val {names(cohort$channels)}}}.")
+  if (!rlang::is_string(channel, names(cohort$assays))) {
+    cli::cli_abort("{.arg channel} must be {.or {.val {names(cohort$assays)}}}.")
   }
-  if (sparse) {
-    rlang::check_installed("Matrix")
+  assay <- cohort$assays[[channel]]
+  if (first_invalid(assay_type(assay)$stored(assay), least_number) > 0) {
+    cohort$assays[[channel]]$values[which(assay$values == -Inf)] <- NA
   }
-  expand <- if (sparse) sparse_channel else dense_channel
-  cells <- cohort$channels[[channel]]
-  if (first_invalid(cells$value, least_number) > 0) {
-    cells$value[which(cells$value == -Inf)] <- NA
-  }
-  x <- expand(cells, colnames(cohort))
+  x <- assay_matrix(cohort, channel, sparse)
   dimnames(x) <- dimnames(cohort)
   x
 }
@@ -109,7 +62,7 @@ feature_matrix <- function(cohort, channel = NULL, sparse = FALSE) {
 #' cohort[sample_table(cohort)$split == "test", ]
 #' @export
 `[.tfgatenet_cohort` <- function(x, i, j, ..., drop = FALSE) {
-  check_cohort(x)
+  x <- checked_cohort(x)
   if (nargs() - (!missing(drop)) != 3) {
     cli::cli_abort("Subset a cohort as {.code cohort[samples, features]}.")
   }
@@ -119,7 +72,7 @@ feature_matrix <- function(cohort, channel = NULL, sparse = FALSE) {
   x$provenance <- bind_provenance(
     x$provenance, left_out("sample", rownames(x), rows), left_out("feature", colnames(x), columns)
   )
-  x$channels <- lapply(x$channels, subset_channel, rows, columns, colnames(x))
+  x$assays <- lapply(x$assays, subset_assay, rows, columns, colnames(x))
   x$samples <- x$samples[rows, ]
   x$features <- x$features[columns, ]
   x

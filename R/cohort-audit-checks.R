@@ -11,13 +11,14 @@ audit_rows <- function(cohort, rows, batch, clinical, seed) {
   if (is.null(design)) {
     return(NULL)
   }
-  group <- replace(integer(nrow(cohort)), rows, design$group)
-  summaries <- lapply(cohort$channels, summarise_channel, group, length(design$group_fold), ncol(cohort))
+  table <- cell_table(cohort, rows)
+  summaries <- lapply(table$cells, summarise_channel, design$group, length(design$group_fold), ncol(cohort))
+  signals <- space_of(cohort)$signals(table, summaries)
   predictors <- c(
     list(new_predictor("study", "study", factor(samples$study))),
-    panel_predictors(cohort, rows),
+    panel_predictors(table, samples),
     batch_predictors(samples, batch),
-    signal_predictors(cohort, rows, summaries),
+    do.call(c, Map(function(check, traits) Map(new_predictor, check, names(traits), traits), names(signals), signals)),
     lapply(clinical, function(name) new_predictor("clinical_missingness", name, is_gap(samples[[name]])))
   )
   predictors <- Filter(function(predictor) data.table::uniqueN(predictor$values, na.rm = TRUE) > 1, predictors)
@@ -26,7 +27,7 @@ audit_rows <- function(cohort, rows, batch, clinical, seed) {
     scored <- lapply(predictors, function(predictor) {
       score_check(predictor, held_out_scores(predictor$values, contrast, design$fold), level, design)
     })
-    best <- best_feature(cohort, rows, summaries, level, design)
+    best <- best_feature(table, summaries, level, design, space_of(cohort))
     data.table::rbindlist(c(scored, list(score_check(best, best$values, level, design))))
   }))
   checks <- tibble::new_tibble(as.list(checks))
@@ -42,9 +43,9 @@ is_gap <- function(values) {
   as.integer(if (is.character(values) || is.factor(values)) is_missing_label(values) else is.na(values))
 }
 
-panel_predictors <- function(cohort, rows) {
-  panels <- lapply(cohort$channels, function(channel) channel$panel[rows])
-  panels <- c(panels, lapply(cohort$samples[rows, has_word(names(cohort$samples), "panel")], as_batches))
+panel_predictors <- function(table, samples) {
+  panels <- lapply(table$cells, `[[`, "panel")
+  panels <- c(panels, lapply(samples[has_word(names(samples), "panel")], as_batches))
   panels <- lapply(panels[!duplicated(lapply(panels, function(panel) match(panel, panel)))], factor)
   Map(new_predictor, "panel", names(panels), panels)
 }
@@ -52,12 +53,6 @@ panel_predictors <- function(cohort, rows) {
 batch_predictors <- function(samples, batch) {
   batch <- batch %||% names(samples)[has_word(names(samples), batch_words)]
   lapply(batch, function(name) new_predictor("batch", name, as_batches(samples[[name]])))
-}
-
-# Words end at punctuation, digits and the humps of camel case.
-has_word <- function(names, words) {
-  spaced <- tolower(gsub("([a-z])([A-Z])", "\\1 \\2", names))
-  grepl(paste0("(^|[^a-z])(", paste(words, collapse = "|"), ")(id|no|order)?([^a-z]|$)"), spaced)
 }
 
 # Numbers that seldom repeat are a run order, whose neighbours are alike.
@@ -70,29 +65,9 @@ as_batches <- function(values) {
   factor(ceiling(10 * rank(values, na.last = "keep") / known))
 }
 
-signal_predictors <- function(cohort, rows, summaries) {
-  if (cohort$kind == "metabolomic") {
-    found <- lapply(summaries$abundance[c("count", "total", "distance")], `[`, rows)
-    return(list(
-      new_predictor("missingness", "NA or zero", ncol(cohort) - found$count),
-      # Rounding error is all that varies once samples are scaled to a constant sum.
-      new_predictor("burden", "total abundance", signif(found$total, 6)),
-      new_predictor("spread", "spread", found$distance / found$count)
-    ))
-  }
-  unmeasured <- Reduce(`+`, lapply(cohort$channels, function(channel) {
-    off_panel <- colSums(!panel_coverage(channel, colnames(cohort)))[channel$panel]
-    off_panel + tabulate(channel$sample[is.na(channel$value)], nrow(cohort))
-  }))
-  c(
-    list(new_predictor("missingness", "not measured", unmeasured[rows])),
-    Map(function(name, summary) new_predictor("burden", name, summary$count[rows]), names(summaries), summaries)
-  )
-}
-
 # Each fold's values are those of the feature that best ranks the other folds, signed so that high means `level`.
 # It is named after the feature that most folds chose.
-best_feature <- function(cohort, rows, summaries, level, design) {
+best_feature <- function(table, summaries, level, design, space) {
   rank_sum <- do.call(rbind, lapply(summaries, `[[`, "rank_sum"))
   size <- tabulate(design$group, ncol(rank_sum))
   is_case <- design$group_class == level
@@ -102,16 +77,15 @@ best_feature <- function(cohort, rows, summaries, level, design) {
   }, numeric(length(size)))
   gain <- rank_sum %*% contrasts
   chosen <- apply(abs(gain), 2, which.max)
-  at <- arrayInd(chosen, c(ncol(cohort), length(summaries)))
-  values <- numeric(length(rows))
+  at <- arrayInd(chosen, c(length(table$features), length(summaries)))
+  values <- numeric(table$samples)
   for (fold in seq_along(chosen)) {
     held_out <- design$fold == fold
-    column <- channel_column(cohort$channels[[at[fold, 2]]], at[fold, 1])
-    values[held_out] <- sign(gain[chosen[fold], fold]) * column[rows[held_out]]
+    column <- channel_column(table$cells[[at[fold, 2]]], at[fold, 1])
+    values[held_out] <- sign(gain[chosen[fold], fold]) * column[held_out]
   }
   usual <- at[which.max(tabulate(match(chosen, chosen))), ]
-  name <- c(colnames(cohort)[usual[1]], if (cohort$kind == "genomic") names(summaries)[usual[2]])
-  new_predictor("feature", paste(name, collapse = " "), values)
+  new_predictor("feature", space$input_name(table$features[usual[1]], names(summaries)[usual[2]]), values)
 }
 
 channel_column <- function(channel, feature) {

@@ -1,9 +1,9 @@
-# Each sample's `class`, `fold` and `group` (a fold and class), and the `targets` of audit_targets().
+# Each sample's `class`, `fold` and `group` (a fold and class), and the `targets` of the family's audit().
 audit_design <- function(outcome, patient, seed) {
   if (length(outcome) < 4) {
     return(NULL)
   }
-  asked <- audit_targets(outcome)
+  asked <- family_of(outcome)$audit(outcome)
   class <- asked$class
   patients <- vapply(split(patient, class), data.table::uniqueN, 0L)
   if (sum(patients >= 2) < 2) {
@@ -42,7 +42,7 @@ held_out_scores <- function(values, contrast, fold) {
 score_check <- function(predictor, scores, level, design) {
   known <- !is.na(scores)
   target <- design$targets[[level]]
-  auroc <- point_metrics(scores[known], target$label[known], target$kind, design$fold[known])[[1]]
+  auroc <- point_metrics(scores[known], target$label[known], target$family, design$fold[known])[[1]]
   patients <- function(side) length(unique(design$patient[known & side]))
   interval <- auroc_interval(auroc, patients(target$cases), patients(target$controls))
   list(

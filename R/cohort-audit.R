@@ -49,7 +49,7 @@ nearly_fixed <- 0.9
 #' autoplot(audit)
 #' @export
 audit_cohort <- function(cohort, batch = NULL, seed = 1) {
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   check_seed(seed)
   samples <- cohort$samples
   unknown <- setdiff(batch, names(samples))

@@ -18,7 +18,7 @@ bind_cohorts <- function(...) {
     cohorts <- cohorts[[1]]
   }
   call <- environment()
-  check_same_kind(cohorts, paste("cohort", seq_along(cohorts)), call)
+  cohorts <- cohorts_of_one_space(cohorts, paste("cohort", seq_along(cohorts)), call)
   samples <- stack_tables(lapply(cohorts, function(cohort) cohort$samples[names(cohort$samples) != "outcome"]))
   samples$outcome <- bind_outcomes(lapply(unname(cohorts), function(cohort) cohort$samples$outcome), call)
   source <- rep(seq_along(cohorts), vapply(cohorts, nrow, 0L))
@@ -31,10 +31,10 @@ bind_cohorts <- function(...) {
   if (any(repeated)) {
     cli::cli_inform(c(i = "Dropped {sum(repeated)} sample{?s} that an earlier cohort has; see {.fn provenance}."))
   }
-  names <- in_channel_order(unlist(lapply(cohorts, function(x) names(x$channels))))
-  channels <- lapply(stats::setNames(nm = names), function(name) {
-    stacked <- stack_channels(cohorts, name, features$feature)
-    if (any(repeated)) subset_channel(stacked, which(!repeated), seq_len(nrow(features)), features$feature) else stacked
+  names <- in_channel_order(unlist(lapply(cohorts, function(x) names(x$assays))))
+  assays <- lapply(stats::setNames(nm = names), function(name) {
+    stacked <- stack_assays(cohorts, name, features$feature)
+    if (any(repeated)) subset_assay(stacked, which(!repeated), seq_len(nrow(features)), features$feature) else stacked
   })
   dropped <- new_provenance(
     "sample", samples$sample[repeated], "dropped", paste("cohort", source[repeated], "repeats it from an earlier one")
@@ -42,17 +42,18 @@ bind_cohorts <- function(...) {
   provenance <- do.call(bind_provenance, c(lapply(unname(cohorts), `[[`, "provenance"), list(dropped)))
   priors <- Reduce(function(a, b) c(a, b[setdiff(names(b), names(a))]), lapply(cohorts, `[[`, "priors"))
   curated <- all(vapply(cohorts, `[[`, TRUE, "curated"))
-  new_cohort(samples[!repeated, ], features, channels, provenance, priors, curated)
+  new_cohort(samples[!repeated, ], features, assays, provenance, priors, curated)
 }
 
-check_same_kind <- function(cohorts, args, call) {
+cohorts_of_one_space <- function(cohorts, args, call) {
   if (length(cohorts) == 0) {
     cli::cli_abort("Give at least one cohort.", call = call)
   }
-  Map(check_cohort, cohorts, args, list(call))
-  if (length(unique(lapply(cohorts, `[[`, "kind"))) > 1) {
+  cohorts <- Map(checked_cohort, cohorts, args, list(call))
+  if (length(unique(lapply(cohorts, function(cohort) space_of(cohort)$name))) > 1) {
     cli::cli_abort("The cohorts must be of one kind, not genomic and metabolomic.", call = call)
   }
+  cohorts
 }
 
 # A column that a table lacks is NA there, and one whose type differs between tables becomes text.
@@ -71,51 +72,13 @@ stack_tables <- function(tables) {
   }))
 }
 
-bind_outcomes <- function(outcomes, call) {
-  is_class <- vapply(outcomes, is.factor, TRUE)
-  known <- !vapply(outcomes, function(outcome) all(is.na(outcome)), TRUE)
-  timed <- vapply(outcomes, is.complex, TRUE)
-  if (any(known & timed)) {
-    if (any(known & !timed)) {
-      cli::cli_abort("Some cohorts have a survival outcome, and others have another kind.", call = call)
+stack_assays <- function(cohorts, name, features) {
+  sizes <- vapply(cohorts, nrow, 0L)
+  parts <- Filter(length, Map(function(cohort, before) {
+    assay <- cohort$assays[[name]]
+    if (!is.null(assay)) {
+      replace(assay, c("rows", "columns"), list(assay$rows + before, match(colnames(cohort), features)[assay$columns]))
     }
-    return(new_survival(unlist(lapply(outcomes, as.complex))))
-  }
-  if (any(known & !is_class)) {
-    if (any(known & is_class)) {
-      cli::cli_abort("Some cohorts have a continuous outcome, and others have classes.", call = call)
-    }
-    return(unlist(lapply(outcomes, as.numeric)))
-  }
-  # A cohort that has only the second class must not make it the reference.
-  each <- lapply(outcomes[known | !any(known)], levels)
-  levels <- distinct_labels(as.character(unlist(each[order(-lengths(each))])))
-  if (any(vapply(each, function(own) is.unsorted(match(label_key(own), label_key(levels))), TRUE))) {
-    cli::cli_abort(c(
-      "The cohorts put the outcome's levels in different orders, so the reference is unclear.",
-      i = "Give each the same with {.code as_cohort(cohort, levels = )}."
-    ), call = call)
-  }
-  if (all(lengths(each) < 2)) {
-    levels <- levels[order(!label_key(levels) %in% c(control_words, "primary"))]
-  }
-  factor(levels[match(label_key(unlist(lapply(outcomes, as.character))), label_key(levels))], levels)
-}
-
-stack_channels <- function(cohorts, name, features) {
-  parts <- lapply(unname(cohorts), function(cohort) {
-    unmeasured <- new_channel(NULL, NULL, NULL, rep(1, nrow(cohort)), list(new_panel(character())))
-    channel <- cohort$channels[[name]] %||% unmeasured
-    channel$feature <- match(colnames(cohort), features)[channel$feature]
-    channel
-  })
-  pooled <- function(field) lapply(parts, `[[`, field)
-  shifted <- function(field, by) unlist(Map(`+`, pooled(field), cumsum(lengths(pooled(by))) - lengths(pooled(by))))
-  panels <- unlist(pooled("panels"), recursive = FALSE)
-  distinct <- unique(panels)
-  same <- vapply(panels, function(panel) Position(function(other) identical(other, panel), distinct), 0L)
-  new_channel(
-    shifted("sample", "panel"), unlist(pooled("feature")), unlist(pooled("value")), same[shifted("panel", "panels")],
-    distinct
-  )
+  }, unname(cohorts), cumsum(sizes) - sizes))
+  replace(assay_type(parts[[1]])$stack(parts, length(features)), "rows", list(unlist(lapply(parts, `[[`, "rows"))))
 }

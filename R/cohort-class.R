@@ -1,20 +1,17 @@
-cohort_format_version <- 1L
-genomic_channels <- c("mutation", "amplification", "deletion")
 split_parts <- c("train", "validation", "test")
 sample_columns <- c("sample", "patient", "study", "outcome", "split")
 
-# `samples` needs the column `sample`, and `features` the column `feature`; `channels` come from new_channel().
+# `samples` needs the column `sample`, and `features` the column `feature`; `assays` are named, from new_assay().
 # `priors` are the cohort's own, by the name of the model argument that they stand in for.
 # `curated` marks a published gene list, which a model takes whole.
-new_cohort <- function(samples, features, channels, provenance = new_provenance(), priors = list(), curated = FALSE,
+new_cohort <- function(samples, features, assays, provenance = new_provenance(), priors = list(), curated = FALSE,
                        call = caller_env()) {
   cohort <- structure(
     list(
       format_version = cohort_format_version,
-      kind = if ("abundance" %in% names(channels)) "metabolomic" else "genomic",
       samples = complete_samples(samples, call),
       features = tibble::as_tibble(features),
-      channels = channels,
+      assays = assays,
       provenance = provenance,
       priors = priors,
       curated = curated
@@ -24,8 +21,8 @@ new_cohort <- function(samples, features, channels, provenance = new_provenance(
   cohort$features$feature <- declared_text(cohort$features$feature)
   check_ids(cohort$samples$sample, "sample", call)
   check_ids(cohort$features$feature, "feature", call)
-  for (name in names(channels)) {
-    check_channel_values(cohort, name, call)
+  for (name in names(assays)) {
+    check_assay_values(cohort, name, call)
   }
   cohort
 }
@@ -69,46 +66,6 @@ as_split <- function(values, call, column = "split") {
   split
 }
 
-least_number <- -.Machine$double.xmax
-
-# Only an abundance can be -Inf, and only if a reader may have marked it as `undetected`.
-check_channel_values <- function(cohort, name, call, undetected = name == "abundance") {
-  channel <- cohort$channels[[name]]
-  at <- first_invalid(channel$value, if (name %in% genomic_channels) 0 else if (undetected) -Inf else least_number)
-  if (at > 0) {
-    ids <- dimnames(cohort)
-    abort_value(name, channel$value[at], ids[[1]][channel$sample[at]], ids[[2]][channel$feature[at]], call)
-  }
-}
-
-abort_value <- function(name, value, sample, feature, call) {
-  cli::cli_abort(c(
-    "{.field {name}} is {value} for sample {.val {sample}} and feature {.val {feature}}.",
-    i = if (is.finite(value)) {
-      "Alterations are counts or 0/1 flags, never negative."
-    } else {
-      "Values must be finite; use `NA` for what was not measured."
-    }
-  ), call = call)
-}
-
-check_cohort <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
-  check_class(x, "tfgatenet_cohort", "a cohort (see {.fn as_cohort})", arg, call)
-  check_format_version(x, cohort_format_version, "cohort", call)
-  whole <- all(sample_columns %in% names(x$samples)) && "feature" %in% names(x$features) && length(x$channels) > 0
-  if (!whole || !all(vapply(x$channels, channel_fits, TRUE, dim(x)))) {
-    cli::cli_abort("The cohort is damaged: its tables and measurements do not match.", call = call)
-  }
-}
-
-channel_fits <- function(channel, dims) {
-  within <- function(index, n) is.integer(index) && !anyNA(index) && min(index, 1L) >= 1 && max(index, 0L) <= n
-  all(
-    lengths(channel[c("sample", "feature")]) == length(channel$value), length(channel$panel) == dims[1],
-    within(channel$sample, dims[1]), within(channel$feature, dims[2]), within(channel$panel, length(channel$panels))
-  )
-}
-
 #' @export
 dim.tfgatenet_cohort <- function(x) {
   c(nrow(x$samples), nrow(x$features))
@@ -121,14 +78,15 @@ dimnames.tfgatenet_cohort <- function(x) {
 
 #' @export
 print.tfgatenet_cohort <- function(x, ...) {
+  x <- checked_cohort(x)
   samples <- x$samples
-  unit <- if (x$kind == "genomic") "genes" else "metabolites"
+  space <- space_of(x)
   cli::cat_line(c(
     sprintf(
       "<%s cohort> %d samples (%d patients), %d %s",
-      x$kind, nrow(x), length(unique(samples$patient)), ncol(x), unit
+      space$name, nrow(x), length(unique(samples$patient)), ncol(x), space$noun
     ),
-    paste("Channels:", toString(names(x$channels))),
+    paste("Channels:", toString(names(x$assays))),
     paste("Outcome: ", describe_outcome(samples$outcome)),
     paste("Split:   ", describe_counts(factor(samples$split, split_parts))),
     describe_provenance(x$provenance)
@@ -136,17 +94,15 @@ print.tfgatenet_cohort <- function(x, ...) {
   invisible(x)
 }
 
-describe_counts <- function(x) {
-  if (all(is.na(x))) {
-    return("none")
-  }
-  counts <- table(x, useNA = "ifany")
-  # Two bare numbers would read as one.
-  toString(paste(counts, sub("^([0-9].*)", "\"\\1\"", names(counts))))
-}
-
 #' @export
 tidy.tfgatenet_cohort <- function(x, ...) {
   rlang::check_dots_empty()
   sample_table(x)
+}
+
+# `user` takes features of these `spaces` only.
+check_space <- function(cohort, spaces, user, call) {
+  if (!space_of(cohort)$name %in% spaces) {
+    cli::cli_abort("{user} needs a {spaces} cohort, and this one is {space_of(cohort)$name}.", call = call)
+  }
 }

@@ -26,17 +26,20 @@
 #' external[!rownames(external) %in% shared$sample_b, ]
 #' @export
 find_overlap <- function(a, b) {
-  check_same_kind(list(a, b), c("a", "b"), environment())
+  both <- cohorts_of_one_space(list(a, b), c("a", "b"), environment())
+  a <- both[[1]]
+  b <- both[[2]]
   x <- a$samples
   y <- b$samples
-  profiles <- mutation_profiles(a, b)
+  tables <- lapply(list(a, b), alteration_table)
+  profiles <- mutation_profiles(tables)
   found <- list(
     sample = equal_pairs(x$sample, y$sample),
     patient = rbind(
       equal_pairs(x$patient, y$patient), equal_pairs(x$sample, y$patient), equal_pairs(x$patient, y$sample)
     ),
     barcode = equal_pairs(tcga_patients(x), tcga_patients(y)),
-    profile = rbind(if (!is.null(profiles)) similar_pairs(profiles, list(a, b)), repeated_across(a, b))
+    profile = rbind(if (!is.null(profiles)) similar_pairs(profiles, tables), repeated_across(a, b))
   )
   found$linked <- linked_pairs(do.call(rbind, found), x$patient, y$patient)
   pairs <- do.call(rbind, found)
@@ -72,9 +75,4 @@ linked_pairs <- function(pairs, x, y) {
   left <- equal_pairs(x[pairs[, 1]], x)
   right <- equal_pairs(y[pairs[left[, 1], 2]], y)
   cbind(left[right[, 1], 2], right[, 2])
-}
-
-jaccard <- function(x, y) {
-  shared <- sum(x %in% y)
-  if (length(x) + length(y) == 0) NA_real_ else shared / (length(x) + length(y) - shared)
 }

@@ -41,12 +41,12 @@ joined_ids <- function(ids, pairs) {
 
 # A row for each pair of samples that are one specimen measured twice. It does not depend on the order of the cohort.
 duplicate_pairs <- function(cohort) {
-  rbind(repeated_in_channels(cohort), repeated_alterations(cohort))
+  rbind(repeated_in_dense_assays(cohort), repeated_alterations(cohort))
 }
 
-repeated_in_channels <- function(cohort) {
+repeated_in_dense_assays <- function(cohort) {
   rows <- order(rownames(cohort), method = "radix")
-  measured <- lapply(setdiff(names(cohort$channels), genomic_channels), function(name) {
+  measured <- lapply(dense_assay_names(cohort), function(name) {
     x <- feature_matrix(cohort, name)[rows, order(colnames(cohort), method = "radix"), drop = FALSE]
     matrix(rows[repeated_measurements(x)], ncol = 2)
   })
@@ -55,17 +55,18 @@ repeated_in_channels <- function(cohort) {
 
 # Panels show a few common alterations, which strangers share too, so it takes both rare ones and most of them.
 repeated_alterations <- function(cohort) {
-  profiles <- mutation_profiles(cohort, cohort)
+  tables <- rep(list(alteration_table(cohort)), 2)
+  profiles <- mutation_profiles(tables)
   if (is.null(profiles)) {
     return(matrix(0L, 0, 2))
   }
-  pairs <- similar_pairs(profiles, list(cohort, cohort), false_pairs = 1e-3, least_share = 0.5)
+  pairs <- similar_pairs(profiles, tables, false_pairs = 1e-3, least_share = 0.5)
   pairs[pairs[, 1] < pairs[, 2], , drop = FALSE]
 }
 
 # The pairs of a sample of `a` and one of `b` whose dense measurements repeat each other.
 repeated_across <- function(a, b) {
-  channels <- setdiff(intersect(names(a$channels), names(b$channels)), genomic_channels)
+  channels <- intersect(dense_assay_names(a), dense_assay_names(b))
   features <- sort(intersect(colnames(a), colnames(b)), method = "radix")
   pairs <- do.call(rbind, c(list(matrix(0L, 0, 2)), lapply(channels, function(name) {
     repeated_measurements(do.call(rbind, lapply(list(a, b), function(x) feature_matrix(x[, features], name))))

@@ -16,7 +16,7 @@
 #' provenance(cohort)
 #' @export
 provenance <- function(cohort) {
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   with_people_joined(cohort)$provenance
 }
 

@@ -27,7 +27,7 @@
 #' split_cohort(example_cohort(), prop = c(0.6, 0.2, 0.2), seed = 7)
 #' @export
 split_cohort <- function(cohort, prop = c(train = 0.8, validation = 0.1, test = 0.1), seed = 1) {
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   check_seed(seed)
   prop <- as_shares(prop)
   cohort <- with_people_joined(cohort)

@@ -68,7 +68,7 @@ benchmark_models <- function(cohort, models = NULL, seeds = 1:10, folds = NULL, 
                              checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1, covariates = NULL,
                              seed_test = FALSE) {
   call <- environment()
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
   check_number(conf_level, 0, 1)
   check_count(resamples, min = 0, max = 1e6)
@@ -89,7 +89,7 @@ as_models <- function(models, cohort, call) {
     return(installed_models(paper_models(cohort)))
   }
   if (identical(models, "ablation")) {
-    return(ablation_models(cohort$kind))
+    return(models_for(cohort)$ablations())
   }
   if (inherits(models, "tfgatenet_model")) {
     models <- list(models)
@@ -107,19 +107,9 @@ as_models <- function(models, cohort, call) {
 }
 
 paper_models <- function(cohort) {
-  genomic <- cohort$kind == "genomic"
-  networks <- if (genomic) {
-    # A simulated cohort's genes are in no protein network.
-    c(
-      list("TF-GateNet" = tf_gatenet(), "P-NET" = pnet(), "BKGNet-Pathway" = bkgnet()),
-      if (is.null(cohort$priors$pathways)) list("BKGNet-Protein" = bkgnet("protein"))
-    )
-  } else {
-    list("Dual-BINN" = dual_binn(), PiDeeL = pideel(), MLP = dense_net())
-  }
-  kinds <- c("elastic_net", "logistic", "svm", "tree", "forest", "xgboost", if (!genomic) "ten_dm")
-  baselines <- lapply(if (outcome_kind(cohort$samples$outcome) == "binary") kinds else kinds[1], baseline_model)
-  c(networks, stats::setNames(baselines, vapply(baselines, `[[`, "", "name")))
+  kinds <- c("elastic_net", "logistic", "svm", "tree", "forest", "xgboost", models_for(cohort)$baselines)
+  baselines <- Filter(function(model) serves(model, family_of(cohort$samples$outcome)), lapply(kinds, baseline_model))
+  c(models_for(cohort)$papers(cohort), stats::setNames(baselines, vapply(baselines, `[[`, "", "name")))
 }
 
 installed_models <- function(models) {
@@ -132,21 +122,6 @@ installed_models <- function(models) {
     ))
   }
   models[!lacking]
-}
-
-ablation_models <- function(kind) {
-  if (kind == "genomic") {
-    return(list(
-      "TF-GateNet" = tf_gatenet(), "No TF entry" = tf_gatenet(tf = FALSE), "No gates" = tf_gatenet(gate = FALSE),
-      "Neither" = tf_gatenet(tf = FALSE, gate = FALSE)
-    ))
-  }
-  list(
-    "Dual-BINN" = dual_binn(), "Pathway only" = dual_binn(branches = "pathway"),
-    "Structure only" = dual_binn(branches = "structure"), "Unmasked" = dual_binn(masked = FALSE),
-    "Concatenation" = dual_binn(fusion = "concatenate"), "Scalar gate" = dual_binn(fusion = "scalar"),
-    "Attention" = dual_binn(fusion = "attention"), "Dual-annotated only" = dual_binn(dual_annotated = TRUE)
-  )
 }
 
 #' @rdname benchmark_models
@@ -163,7 +138,7 @@ tidy.tfgatenet_benchmark <- function(x, what = c("metrics", "differences", "seed
 print.tfgatenet_benchmark <- function(x, ...) {
   cli::cat_line(c(sprintf("<benchmark> %d models; %s", length(x$models), x$description), describe_failures(x$failures)))
   interval <- sprintf("Difference from %s, with %g%% intervals", x$reference, 100 * x$conf_level)
-  metrics <- outcome_kinds[[x$kind]]$headline
+  metrics <- family_named(x$family)$headline
   by_test <- function(test) stats::setNames(rep_len(test, length(metrics)), metrics)
   print_differences(x, paste(interval, "over patients"), by_test(ifelse(metrics == "auroc", "delong", "bootstrap")))
   print_differences(x, paste(interval, "over folds (corrected t)"), by_test("corrected_t"))

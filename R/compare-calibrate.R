@@ -25,8 +25,8 @@
 #' autoplot(model, type = "decision")
 #' @export
 calibrate_model <- function(fit, cohort = NULL, bins = 10) {
-  check_any_fit(fit)
-  check_two_classes(fit, "calibrate_model()")
+  fit <- checked_fit(fit)
+  check_thresholded(fit_family(fit), "calibrate_model()")
   check_count(bins, min = 2, max = 1000)
   raw <- fit
   raw$calibration <- NULL
@@ -43,9 +43,9 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   }
   tested <- "test" %in% fit$cohort$samples$split
   judged <- if (tested) scored_samples(raw, NULL) else learned
-  before <- calibrated(judged$probability, fit)
-  fit$calibration <- platt_line(log_odds(learned$probability), learned$label)
-  stages <- list(before = before, after = calibrated(judged$probability, fit))
+  before <- calibrated(judged$prediction, fit)
+  fit$calibration <- platt_line(log_odds(learned$prediction), learned$label)
+  stages <- list(before = before, after = calibrated(judged$prediction, fit))
   by_stage <- function(table) stack_rows(Map(function(p, stage) c(stage = stage, table(p)), stages, names(stages)))
   fit$calibration_report <- list(
     samples = sprintf("%d %s samples", length(before), if (tested) "test" else "calibration"),
@@ -65,7 +65,7 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
 # The training and validation samples, each as predicted by the seeds that held it out.
 held_out_samples <- function(fit, call) {
   cohort <- fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
-  probabilities <- suppressMessages(seed_probabilities(fit, cohort, 0, call))
+  probabilities <- suppressMessages(seed_predictions(fit, cohort, 0, call))
   probabilities[!validation_folds(cohort$samples, fit$seeds)] <- NA
   as_scored(fit, cohort$samples, cbind(rowMeans(probabilities, na.rm = TRUE)))
 }
@@ -79,7 +79,7 @@ refitted_samples <- function(fit, call) {
   for (held in split(seq_along(folds), folds)) {
     job <- built_job(fit, fit$seeds[1])
     job$cohort$samples$split[held] <- "test"
-    predict_held <- function(refit, job, memo) suppressMessages(seed_probabilities(refit, fit$cohort[held, ], 0, call))
+    predict_held <- function(refit, job, memo) suppressMessages(seed_predictions(refit, fit$cohort[held, ], 0, call))
     probability[held] <- refit_values(list(job), predict_held, fit_control(), call)[[1]]
   }
   as_scored(fit, samples, cbind(probability))

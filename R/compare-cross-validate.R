@@ -29,7 +29,7 @@ cross_validate <- function(cohort, model = NULL, folds = 5, repeats = 1, externa
                            BPPARAM = NULL, # nolint: object_name_linter.
                            checkpoint = NULL, conf_level = 0.95, resamples = 2000, seed = 1, covariates = NULL) {
   call <- environment()
-  check_cohort(cohort)
+  cohort <- checked_cohort(cohort)
   models <- one_model(model, cohort, call)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
   check_number(conf_level, 0, 1)

@@ -57,7 +57,7 @@ rewiring_test <- function(cohort, model = NULL, rewirings = 100, seeds = 1, fold
   call <- environment()
   check_count(rewirings, max = 1e5)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
-  if (inherits(model, c("tfgatenet_baseline", "tfgatenet_dense")) || (is.list(model) && isFALSE(model[["masked"]]))) {
+  if (is.list(model) && isFALSE(model[["masked"]])) {
     cli::cli_abort("{model$name} has no prior to rewire.")
   }
   null_test("rewiring", cohort, model, covariates, folds, rewirings, run, seed, call, function(job, seeds) {
@@ -66,8 +66,8 @@ rewiring_test <- function(cohort, model = NULL, rewirings = 100, seeds = 1, fold
 }
 
 # `scramble(job, seeds)` makes the jobs of the null distribution from the real one.
-null_test <- function(kind, cohort, model, covariates, folds, count, run, seed, call, scramble) {
-  check_cohort(cohort, call = call)
+null_test <- function(scrambled, cohort, model, covariates, folds, count, run, seed, call, scramble) {
+  cohort <- checked_cohort(cohort, call = call)
   models <- one_model(model, cohort, call)
   plan <- new_plan(cohort, folds, 1, NULL, seed, call)
   models <- lapply(models, with_covariates, covariates, plan$cohort, call)
@@ -85,17 +85,18 @@ null_test <- function(kind, cohort, model, covariates, folds, count, run, seed, 
     outcomes <<- lapply(jobs, function(job) job$cohort$samples$outcome)
     jobs
   }
-  result <- run_plan(plan, models, run, call, vary, list(kind, seeds))
+  result <- run_plan(plan, models, run, call, vary, list(scrambled, seeds))
 
   # A score that lacks a seed or a fold is not comparable with the others.
   if (0 %in% result$failures$variant) {
     problem <- c("The real fit failed.", x = "{result$failures$error[result$failures$variant == 0][1]}")
     cli::cli_abort(problem, call = call)
   }
+  family <- family_of(plan$cohort$samples$outcome)
   runs <- Filter(function(run) !run$variant %in% result$failures$variant, result$runs)
   scores <- do.call(rbind, lapply(runs, function(run) {
     outcome <- outcomes[[run$variant + 1]][match(run$samples$sample, plan$cohort$samples$sample)]
-    point_metrics(run$probability, outcome_labels(outcome, run$levels), run$kind)
+    point_metrics(run$prediction, family$labels(outcome, run$levels), run$family)
   }))
   variant <- vapply(runs, `[[`, 0L, "variant")
   scores <- rowsum(scores, variant, na.rm = TRUE) / rowsum(1 * !is.na(scores), variant)
@@ -107,8 +108,8 @@ null_test <- function(kind, cohort, model, covariates, folds, count, run, seed, 
   }
   structure(
     list(
-      kind = kind, model = names(models), description = plan$description, metrics = metrics,
-      covariates = models[[1]][["covariates"]], headline = outcome_kinds[[runs[[1]]$kind]]$headline,
+      scrambled = scrambled, model = names(models), description = plan$description, metrics = metrics,
+      covariates = models[[1]][["covariates"]], headline = family$headline,
       null = tibble::tibble(
         replicate = as.integer(rownames(null))[row(null)], metric = colnames(null)[col(null)],
         estimate = as.vector(null)
@@ -140,7 +141,7 @@ tidy.tfgatenet_null_test <- function(x, what = c("metrics", "null", "failures"),
 
 #' @export
 print.tfgatenet_null_test <- function(x, ...) {
-  cli::cat_line(c(sprintf("<%s test> %s; %s", x$kind, x$model, x$description), describe_failures(x$failures)))
+  cli::cat_line(c(sprintf("<%s test> %s; %s", x$scrambled, x$model, x$description), describe_failures(x$failures)))
   beside <- if (!is.null(x$covariates)) paste(", all with", toString(x$covariates))
   print_table(paste0("The real score among those of the refits", beside), x$metrics[x$metrics$metric %in% x$headline, ])
   invisible(x)

@@ -19,10 +19,8 @@ new_plan <- function(cohort, folds, repeats, external, seed, call) {
   })), "train", NA)
   inform_confounding(learned, split_rows(learned, "train"))
   if (!is.null(external) && !identical(external, "test")) {
-    check_cohort(external, call = call)
-    if (external$kind != cohort$kind) {
-      cli::cli_abort("The cohort is {cohort$kind}, and {.arg external} is {external$kind}.", call = call)
-    }
+    external <- checked_cohort(external, call = call)
+    check_space(external, space_of(cohort)$name, "`external`", call)
     plan$external <- external[rows_to_score(learned, external, FALSE, call), ]
   }
   plan

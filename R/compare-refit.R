@@ -1,7 +1,7 @@
 # A job that trains a fit's own graph or columns again.
 built_job <- function(fit, seeds, design = NULL) {
-  built <- unclass(fit)[intersect(c("graph", "columns", "inputs", "settings"), names(fit))]
-  new_job(fit$cohort, list(name = fit$name), seeds, design, built = built)
+  built <- unclass(fit)[c(learner_of(fit$model)$layout, "recipe", "settings")]
+  new_job(fit$cohort, fit$model, seeds, design, built = built)
 }
 
 # Copies of a `job` with its outcome shuffled, one for each of the `seeds`.

@@ -4,13 +4,13 @@
 # gives; and a table of `failures`.
 run_plan <- function(plan, models, run, call, vary = list, variation = NULL) {
   cohort <- plan$cohort
-  models <- lapply(models, with_priors, cohort)
-  plan$cohort <- with_annotation(cohort, models)
+  models <- lapply(models, models_for(cohort)$with_priors, cohort)
+  plan$cohort <- models_for(cohort)$prepared(cohort, models)
   covariates <- unique(unlist(lapply(models, `[[`, "covariates")))
   checkpoint <- open_checkpoint(run$checkpoint, list(
     covariates = as.list(cohort$samples)[covariates],
     data = lapply(list(plan$cohort, plan$external), function(x) {
-      list(as.list(x$samples[sample_columns]), as.list(x$features), x$channels, x$priors, x$curated)
+      list(as.list(x$samples[sample_columns]), as.list(x$features), x$assays, x$priors, x$curated)
     }),
     splits = plan$splits, models = unname(models), seeds = as.integer(run$seeds), design = variation,
     settings = unclass(run$control)[names(run$control) != "threads"]
@@ -48,7 +48,7 @@ job_scorer <- function(plan, threads, call) {
     }
     c(
       list(model = job$label, variant = job$variant, split = job$split, seeds = fit$seeds),
-      as_scored(fit, memo$samples, query_probabilities(fit, memo$query, threads, call))
+      as_scored(fit, memo$samples, query_predictions(fit, memo$query, threads, call))
     )
   }
 }

@@ -4,16 +4,16 @@ score_runs <- function(result, plan, conf_level, resamples, seed) {
   predictions <- stack_rows(lapply(runs, function(run) {
     c(
       run_ids(run, plan, length(run$label)), run$samples[c("sample", "patient", "study")],
-      list(label = run$label, probability = run$probability)
+      list(label = run$label, prediction = run$prediction)
     )
   }))
-  fits <- stack_rows(lapply(runs, function(run) metric_rows(run, plan, run$probability)))
+  fits <- stack_rows(lapply(runs, function(run) metric_rows(run, plan, run$prediction)))
   seeds <- stack_rows(unlist(lapply(runs, function(run) {
-    lapply(seq_along(run$seeds), function(k) metric_rows(run, plan, run$probabilities[, k], run$seeds[k]))
+    lapply(seq_along(run$seeds), function(k) metric_rows(run, plan, run$by_seed[, k], run$seeds[k]))
   }), recursive = FALSE))
   scores <- list(
     description = plan$description, overlap = plan$overlap, splits = length(plan$splits), conf_level = conf_level,
-    kind = runs[[1]]$kind, inflation = if (is.null(plan$overlap)) 1 else fold_inflation,
+    family = runs[[1]]$family, inflation = if (is.null(plan$overlap)) 1 else fold_inflation,
     levels = levels(plan$cohort$samples$outcome), models = unique(fits$model), predictions = predictions, fits = fits,
     seeds = seeds, failures = result$failures[names(result$failures) != "variant"]
   )
@@ -25,8 +25,8 @@ run_ids <- function(run, plan, rows) {
   lapply(c(model = run$model, split_table(plan, run$split), round = plan$splits[[run$split]]$round), rep, rows)
 }
 
-metric_rows <- function(run, plan, probability, seed = NULL) {
-  metrics <- point_metrics(probability, run$label, run$kind)
+metric_rows <- function(run, plan, prediction, seed = NULL) {
+  metrics <- point_metrics(prediction, run$label, run$family)
   c(
     run_ids(run, plan, length(metrics)), if (!is.null(seed)) list(seed = rep(seed, length(metrics))),
     list(metric = names(metrics), estimate = unname(metrics))
@@ -60,29 +60,22 @@ matched_rounds <- function(predictions) {
 # As outcome_metrics(), averaged over rounds. A patient has the same weights in each round and for each model.
 pooled_resamples <- function(predictions, scores, resamples, seed, rival = FALSE) {
   mean_of(lapply(matched_rounds(predictions), function(round) {
-    outcome_metrics(scores$kind, round, resamples, seed, inflation = scores$inflation, rival = rival)
+    outcome_metrics(scores$family, round, resamples, seed, inflation = scores$inflation, rival = rival)
   }))
 }
 
 score_table <- function(x, what) {
   table <- x[[if (what == "folds") "fits" else what]]
   if (what == "predictions") {
-    if (x$kind != "binary") {
-      columns <- prediction_columns(table$probability, x$kind, x$levels)
-      table <- tibble::tibble(table[names(table) != "probability"], !!!columns)
-    }
-    table$outcome <- labels_as_outcome(table$label, x$levels)
+    family <- family_named(x$family)
+    columns <- if (family$thresholded) list(probability = table$prediction) else family$columns(table$prediction, x$levels)
+    table <- tibble::tibble(table[names(table) != "prediction"], !!!columns, outcome = family$as_outcome(table$label, x$levels))
   }
   table[setdiff(names(table), c("round", "label", if (x$splits == 1) c("repetition", "fold")))]
 }
 
-print_table <- function(title, table) {
-  cli::cat_line(c("", title))
-  print(as.data.frame(table), digits = 3, row.names = FALSE, right = FALSE, width = 120)
-}
-
 print_means <- function(x) {
-  shown <- outcome_kinds[[x$kind]]$shown
+  shown <- family_named(x$family)$shown
   cells <- sprintf("%.3f (%.3f)", x$metrics$estimate, x$metrics$sd)
   columns <- split(sub(" (NA)", "", cells, fixed = TRUE), x$metrics$metric)[shown]
   print_table(

@@ -28,7 +28,7 @@ paired_rows <- function(table, model, reference, by) {
   key <- data.table::frankv(as.list(table[by]), ties.method = "dense")
   theirs <- which(table$model == reference)
   partner <- theirs[match(key, key[theirs])]
-  value <- intersect(c("probability", "estimate"), names(table))
+  value <- intersect(c("prediction", "estimate"), names(table))
   table[[paste0(value, "_reference")]] <- table[[value]][partner]
   table[table$model == model & !is.na(partner), ]
 }
@@ -47,7 +47,7 @@ patient_tests <- function(paired, scores, resamples, seed) {
   if (nrow(paired) == 0) {
     return(NULL)
   }
-  columns <- c("probability", "probability_reference")
+  columns <- c("prediction", "prediction_reference")
   theirs <- replace(paired, columns, paired[rev(columns)])
   gains_in <- function(rows, resamples) {
     pooled_resamples(paired[rows, ], scores, resamples, seed) -
@@ -92,7 +92,7 @@ auroc_influence <- function(round) {
   others_below <- function(probability) ranks(probability) - ranks(probability, round$label)
   size <- stats::ave(round$label, round$fold, FUN = length)
   others <- size - stats::ave(round$label, round$fold, round$label, FUN = length)
-  gain <- (others_below(round$probability) - others_below(round$probability_reference)) * (2 * round$label - 1)
+  gain <- (others_below(round$prediction) - others_below(round$prediction_reference)) * (2 * round$label - 1)
   pairs <- sum(round$label * others / size)
   (gain - others * sum(round$label * gain / size) / pairs) / size / pairs
 }

@@ -41,14 +41,14 @@
 assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, threshold = 0.5, conf_level = 0.95,
                    resamples = 2000, seed = 1, min_coverage = 0.5, calibration = !is.null(cohort),
                    source = if (!is.null(cohort)) "study", check_burden = TRUE) {
-  check_any_fit(fit)
+  fit <- checked_fit(fit)
   check_flag(by_seed)
   check_flag(keep_seen)
   check_flag(calibration)
-  if (fit$outcome$kind != "binary") {
+  if (!fit_family(fit)$thresholded) {
     given <- c(threshold = !missing(threshold), calibration = !missing(calibration) && calibration)
     if (any(given)) {
-      check_two_classes(fit, sprintf("`%s`", names(which(given))[1]))
+      check_thresholded(fit_family(fit), sprintf("`%s`", names(which(given))[1]))
     }
     calibration <- FALSE
   }
@@ -59,23 +59,23 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   scored <- scored_samples(fit, cohort, keep_seen, min_coverage, check_burden)
   patients <- match(scored$patient, unique(scored$patient))
   sources <- if (!is.null(source)) sample_column(scored$samples, source)
-  resample <- function(probability, rows = TRUE) {
-    part <- list(probability = probability[rows], label = scored$label[rows], patient = patients[rows])
-    summarise_resamples(outcome_metrics(scored$kind, part, resamples, seed, threshold), conf_level)
+  resample <- function(prediction, rows = TRUE) {
+    part <- list(prediction = prediction[rows], label = scored$label[rows], patient = patients[rows])
+    summarise_resamples(outcome_metrics(scored$family, part, resamples, seed, threshold), conf_level)
   }
-  score <- function(probability) {
-    table <- resample(probability)
+  score <- function(prediction) {
+    table <- resample(prediction)
     if (calibration) {
-      table <- rbind(table, calibration_metrics(probability, scored$label, patients, conf_level))
+      table <- rbind(table, calibration_metrics(prediction, scored$label, patients, conf_level))
     }
-    with_correct_rates(table, sources, function(rows) resample(probability, rows))
+    with_correct_rates(table, sources, function(rows) resample(prediction, rows))
   }
   table <- if (by_seed) {
     do.call(rbind, lapply(seq_along(fit$seeds), function(k) {
-      tibble::tibble(seed = fit$seeds[k], score(scored$probabilities[, k]))
+      tibble::tibble(seed = fit$seeds[k], score(scored$by_seed[, k]))
     }))
   } else {
-    score(scored$probability)
+    score(scored$prediction)
   }
   tibble::new_tibble(table, scored = scored[names(scored) != "samples"], class = "tfgatenet_assessment")
 }
@@ -101,7 +101,7 @@ with_correct_rates <- function(table, sources, resample) {
   tibble::tibble(rbind(table, rates), source = c(rep(NA, nrow(table)), known))
 }
 
-# The `samples` to score, with their `patient`, 0/1 `label`, the fit's `probability`, and `probabilities` by seed.
+# The `samples` to score, with their `patient`, `label` and `family`, the fit's `prediction`, and those `by_seed`.
 scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, check_burden = TRUE,
                            call = caller_env()) {
   if (is.null(cohort)) {
@@ -114,19 +114,20 @@ scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, c
     cohort <- cohort_to_predict(fit, cohort, call)
     cohort <- cohort[rows_to_score(fit$cohort, cohort, keep_seen, call, fit[["calibrated_on"]]), ]
   }
-  as_scored(fit, cohort$samples, seed_probabilities(fit, cohort, min_coverage, call, check_burden))
+  as_scored(fit, cohort$samples, seed_predictions(fit, cohort, min_coverage, call, check_burden))
 }
 
-as_scored <- function(fit, samples, probabilities) {
-  predicted <- !is.na(probabilities[, 1])
-  probabilities <- probabilities[predicted, , drop = FALSE]
+as_scored <- function(fit, samples, by_seed) {
+  predicted <- !is.na(by_seed[, 1])
+  by_seed <- by_seed[predicted, , drop = FALSE]
+  family <- fit_family(fit)
   list(
     samples = samples[predicted, ],
     patient = samples$patient[predicted],
-    label = outcome_labels(samples$outcome, fit$levels)[predicted],
-    kind = fit$outcome$kind, levels = fit$levels,
-    probability = mean_prediction(probabilities, fit),
-    probabilities = calibrated(probabilities, fit)
+    label = family$labels(samples$outcome, fit$levels)[predicted],
+    family = family$name, levels = fit$levels,
+    prediction = family$average(by_seed, fit),
+    by_seed = calibrated(by_seed, fit)
   )
 }
 
@@ -135,11 +136,11 @@ rows_to_score <- function(learned, cohort, keep_seen, call, also_seen = NULL) {
   samples <- cohort$samples
   levels <- levels(learned$samples$outcome)
   labelled <- !is.na(samples$outcome)
-  kinds <- c(outcome_kind(learned$samples$outcome), outcome_kind(samples$outcome))
-  if (is.null(levels) && (kinds[1] != kinds[2] || !any(labelled))) {
-    cli::cli_abort("The model predicts {outcome_kinds[[kinds[1]]]$name}, and the cohort has none.", call = call)
+  family <- family_of(learned$samples$outcome)
+  if (is.null(levels) && (family$name != family_of(samples$outcome)$name || !any(labelled))) {
+    cli::cli_abort("The model predicts {family$noun}, and the cohort has none.", call = call)
   }
-  foreign <- unique(as.character(samples$outcome[labelled & is.na(outcome_labels(samples$outcome, levels))]))
+  foreign <- unique(as.character(samples$outcome[labelled & is.na(family$labels(samples$outcome, levels))]))
   if (!any(labelled) || length(foreign) > 0) {
     found <- if (any(labelled)) "has {.val {first_few(foreign)}}" else "has no outcome"
     cli::cli_abort(c(

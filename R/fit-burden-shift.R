@@ -36,7 +36,7 @@ is_own_sample <- function(fit, cohort, burden) {
   rows <- match(rownames(cohort), rownames(fit$cohort))
   own <- !is.na(rows)
   if (any(own) && !identical(cohort, fit$cohort)) {
-    differs <- burden[own, , drop = FALSE] != encode_genes(fit$inputs, fit$cohort[rows[own], ])$burden
+    differs <- burden[own, , drop = FALSE] != encode_inputs(fit$recipe, fit$cohort[rows[own], ])$burden
     own[own] <- rowSums(differs, na.rm = TRUE) == 0
   }
   own

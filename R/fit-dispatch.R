@@ -9,7 +9,7 @@ train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
   counts <- lengths(lapply(wave, `[[`, "replicates"))
   ready <- wave[counts > 0]
   problems <- lapply(ready, function(staged) {
-    staged$design[intersect(c("graph", "columns", "encoded"), names(staged$design))]
+    c(staged$design[c(learner_of(staged$job$model)$layout, "encoded")], staged$job$model["learner"])
   })
   names(problems) <- vapply(ready, function(staged) as.character(staged$problem), "")
   problems <- problems[!duplicated(names(problems))]
@@ -24,31 +24,6 @@ train_wave <- function(wave, control, parallel, checkpoint, on_progress) {
     train_on_workers(tasks[open], problems, control, parallel)
   }
   unname(split(results, factor(rep(seq_along(wave), counts), seq_along(wave))))
-}
-
-# A task is a replicate with the name of its `problem`, and perhaps the `slot` in which to save its result.
-train_tasks <- function(tasks, problems, control, on_progress = function(share) NULL) {
-  named <- vapply(tasks, `[[`, "", "problem")
-  baseline <- vapply(problems[named], is_baseline, TRUE)
-  results <- vector("list", length(tasks))
-  for (name in unique(named[baseline])) {
-    x <- baseline_matrix(problems[[name]]$encoded, problems[[name]]$columns)
-    for (i in which(named == name)) {
-      results[[i]] <- train_baseline(x, problems[[name]]$columns, tasks[[i]], control)
-      save_replicate(results[[i]], tasks[[i]]$slot)
-      on_progress(mean(lengths(results) > 0))
-    }
-  }
-  if (!all(baseline)) {
-    networks <- lapply(problems[unique(named[!baseline])], function(it) core_network(it$graph, it$encoded))
-    replicates <- lapply(tasks[!baseline], function(task) c(task, list(network = networks[[task$problem]])))
-    results[!baseline] <- train_replicates(
-      replicates, control,
-      on_result = function(i, result) save_replicate(result, replicates[[i]]$slot),
-      on_progress = function(share) on_progress(mean(baseline) + share * mean(!baseline))
-    )
-  }
-  results
 }
 
 # Each worker gets its share of the tasks with only the data that they need, and trains on one thread unless told.
@@ -77,4 +52,19 @@ check_parallel <- function(x, call) {
   if (!is.null(x) && !methods::is(x, "BiocParallelParam")) {
     cli::cli_abort("{.arg BPPARAM} must be `NULL` or a back end such as {.code SnowParam(4)}.", call = call)
   }
+}
+
+# A task is a replicate with the name of its `problem`, and perhaps the `slot` in which to save its result.
+train_tasks <- function(tasks, problems, control, on_progress = function(share) NULL) {
+  named <- vapply(tasks, `[[`, "", "problem")
+  results <- vector("list", length(tasks))
+  for (own in split(seq_along(tasks), vapply(problems[named], `[[`, "", "learner"))) {
+    done <- sum(lengths(results) > 0)
+    results[own] <- learner_of(problems[[named[own[1]]]])$train(
+      tasks[own], problems[unique(named[own])], control,
+      on_result = function(i, result) save_replicate(result, tasks[[own[i]]]$slot),
+      on_progress = function(share) on_progress((done + share * length(own)) / length(tasks))
+    )
+  }
+  results
 }

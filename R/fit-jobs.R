@@ -1,6 +1,6 @@
 # A job is one fit to be made: a `cohort` from prepare_split(), a `model` and its `seeds`.
 # Neighbouring jobs with the same `design` differ only in labels, seeds or `rewiring`, and share one build.
-# `rewiring` is a seed for rewire_graph(). With `built`, a fit's `graph`, `inputs` and `settings`, nothing is built.
+# `rewiring` is a seed for rewire_graph(). With `built`, a fit's `graph`, `recipe` and `settings`, nothing is built.
 # The rest of `...` is for the caller's own use.
 new_job <- function(cohort, model, seeds, design = NULL, rewiring = NULL, ...) {
   list(cohort = cohort, model = model, seeds = as.integer(seeds), design = design, rewiring = rewiring, ...)
@@ -10,9 +10,11 @@ new_job <- function(cohort, model, seeds, design = NULL, rewiring = NULL, ...) {
 job_replicates <- function(job, design) {
   samples <- job$cohort$samples
   split <- samples$split[design$rows]
+  outcome <- samples$outcome[design$rows]
+  family <- family_of(outcome)
   shared <- c(
-    training_labels(samples$outcome[design$rows]),
-    list(patients = samples$patient[design$rows], settings = design$settings)
+    family$targets(outcome),
+    list(family = family$name, patients = samples$patient[design$rows], settings = design$settings)
   )
   seeds <- if (isTRUE(job$model[["deterministic"]])) job$seeds[1] else job$seeds
   rotated <- if (isTRUE(design$settings[["rotate_validation"]])) validation_folds(samples[design$rows, ], seeds)
@@ -112,8 +114,7 @@ finish_job <- function(staged, trained, finish) {
   kept <- lengths(errors) == 0
   tryCatch(
     list(errors = unlist(errors), value = if (any(kept)) {
-      fit <- fit_from_replicates(job, staged$design, job$seeds[kept], trained[kept])
-      finish(with_baseline_hazard(fit, staged$design), job, staged$memo)
+      finish(new_fit(job, staged$design, job$seeds[kept], trained[kept]), job, staged$memo)
     }),
     error = function(condition) list(condition = condition)
   )

@@ -43,24 +43,21 @@
 predict.tfgatenet_fit <- function(object, new_data = NULL, type = NULL, min_coverage = 0.5, check_burden = TRUE,
                                   eval_time = NULL, ...) {
   rlang::check_dots_empty()
-  check_any_fit(object)
-  types <- outcome_kinds[[object$outcome$kind]]$types
+  object <- checked_fit(object)
+  columns <- fit_family(object)$types(object$levels)
+  types <- names(columns)
   type <- type %||% if (is.null(eval_time)) types[1] else types[length(types)]
   rlang::arg_match(type, types)
-  if (!is.null(eval_time) && type != "survival") {
+  curves <- fit_family(object)$curves[[type]]
+  if (!is.null(eval_time) && is.null(curves)) {
     cli::cli_abort("{.arg eval_time} is for survival curves.")
   }
   cohort <- cohort_to_predict(object, new_data)
   table <- prediction_table(object, cohort, min_coverage, check_burden)
-  if (type == "survival") {
-    table$.pred <- survival_curves(object$outcome$baseline, table$.pred_linear_pred, eval_time, environment())
+  if (!is.null(curves)) {
+    table$.pred <- curves(object, table, eval_time, environment())
   }
-  columns <- switch(type,
-    prob = stats::setNames(probability_columns(object$levels), paste0(".pred_", object$levels)),
-    class = ".pred_class",
-    linear_pred = ".pred_linear_pred",
-    ".pred"
-  )
+  columns <- columns[[type]]
   shown <- stats::setNames(table[columns], names(columns) %||% columns)
   structure(tibble::tibble(sample = rownames(cohort), shown), coverage = table$.coverage)
 }
@@ -69,7 +66,7 @@ predict.tfgatenet_fit <- function(object, new_data = NULL, type = NULL, min_cove
 #' @export
 augment.tfgatenet_fit <- function(x, new_data = NULL, min_coverage = 0.5, check_burden = TRUE, ...) {
   rlang::check_dots_empty()
-  check_any_fit(x)
+  x <- checked_fit(x)
   cohort <- cohort_to_predict(x, new_data)
   table <- prediction_table(x, cohort, min_coverage, check_burden)
   replace(cohort$samples, names(table), table)
@@ -80,10 +77,8 @@ cohort_to_predict <- function(fit, new_data, call = caller_env()) {
   if (!inherits(cohort, "tfgatenet_cohort")) {
     cohort <- as_cohort(cohort)
   }
-  check_cohort(cohort, call = call)
-  if (cohort$kind != fit$inputs$kind) {
-    cli::cli_abort("The model takes {fit$inputs$kind} data, and the cohort is {cohort$kind}.", call = call)
-  }
+  cohort <- checked_cohort(cohort, call = call)
+  check_space(cohort, fit$recipe$space, "The model", call)
   if (nrow(cohort) == 0) {
     cli::cli_abort("The cohort has no samples.", call = call)
   }
@@ -91,59 +86,37 @@ cohort_to_predict <- function(fit, new_data, call = caller_env()) {
 }
 
 prediction_table <- function(fit, cohort, min_coverage, check_burden, call = caller_env()) {
-  by_seed <- seed_probabilities(fit, cohort, min_coverage, call, check_burden)
-  tibble::tibble(
-    !!!prediction_columns(mean_prediction(by_seed, fit), fit$outcome$kind, fit$levels),
-    .coverage = attr(by_seed, "coverage")
-  )
+  by_seed <- seed_predictions(fit, cohort, min_coverage, call, check_burden)
+  family <- fit_family(fit)
+  tibble::tibble(!!!family$columns(family$average(by_seed, fit), fit$levels), .coverage = attr(by_seed, "coverage"))
 }
 
 # The predictions before any calibration, samples by seeds, with each sample's `coverage` as an attribute.
-seed_probabilities <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
-  query_probabilities(fit, new_query(fit, cohort, min_coverage, call, check_burden), default_threads(), call)
+seed_predictions <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
+  query_predictions(fit, new_query(fit, cohort, min_coverage, call, check_burden), default_threads(), call)
 }
 
 # A cohort, checked and encoded. It serves every fit of the same design.
 new_query <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
   check_number(min_coverage, 0, 1, call = call)
   check_flag(check_burden, call = call)
-  inputs <- encode_inputs(fit$inputs, cohort, call)
-  refused <- check_coverage(inputs$coverage, min_coverage, fit, cohort, call)
-  refused <- refused | check_scale(inputs$off_scale %||% FALSE, refused, fit, cohort, call)
-  refused <- refused | check_signal(inputs, refused, fit, cohort, call)
-  refused <- refused | check_covariates(fit, inputs, cohort, call)
+  encoded <- encode_inputs(fit$recipe, cohort, call)
+  refused <- check_coverage(encoded$coverage, min_coverage, fit, cohort, call)
+  refused <- refused | check_scale(encoded, refused, cohort, call)
+  refused <- refused | check_signal(encoded, refused, fit, cohort, call)
+  refused <- refused | check_covariates(fit, encoded, cohort, call)
   if (check_burden && !is.null(fit[["burden_profile"]])) {
-    check_burden_shift(fit, inputs$burden[!refused & !is_own_sample(fit, cohort, inputs$burden), , drop = FALSE], call)
+    check_burden_shift(fit, encoded$burden[!refused & !is_own_sample(fit, cohort, encoded$burden), , drop = FALSE], call)
   }
-  list(inputs = inputs, refused = refused)
+  list(encoded = encoded, refused = refused)
 }
 
-query_probabilities <- function(fit, query, threads, call) {
-  probabilities <- if (is_baseline(fit)) {
-    baseline_probabilities(fit, query$inputs)
-  } else {
-    predict_by_seed(core_network(fit$graph, query$inputs), fit$weights, threads)
-  }
-  if (anyNA(probabilities)) {
+query_predictions <- function(fit, query, threads, call) {
+  by_seed <- learner_of(fit$model)$outputs(fit, query$encoded, threads)
+  if (anyNA(by_seed)) {
     cli::cli_abort("The network overflowed: the data hold extreme values.", call = call)
   }
-  probabilities <- as_predictions(probabilities, fit)
-  probabilities[query$refused, ] <- NA
-  structure(probabilities, coverage = query$inputs$coverage)
-}
-
-# A fit's `calibration`, if it has one, is an `intercept` and a `slope` on the log odds.
-calibrated <- function(probability, fit) {
-  line <- fit[["calibration"]]
-  if (is.null(line)) probability else stats::plogis(line$intercept + line$slope * log_odds(probability))
-}
-
-# Finite even for a tree's 0 and 1.
-log_odds <- function(probability) {
-  stats::qlogis(pmin(pmax(probability, 1e-12), 1 - 1e-12))
-}
-
-# Rounded down, so that nearly all is never 100%.
-percent <- function(x) {
-  paste0(floor(1000 * x) / 10, "%")
+  by_seed <- fit_family(fit)$predictions(by_seed, fit)
+  by_seed[query$refused, ] <- NA
+  structure(by_seed, coverage = query$encoded$coverage)
 }

@@ -4,8 +4,8 @@
 check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused <- coverage < min_coverage | coverage == 0
   if (all(refused)) {
-    absent <- setdiff(fit$inputs$channels, names(cohort$channels))
-    unmatched <- setdiff(fit$inputs$features, colnames(cohort))
+    absent <- setdiff(fit$recipe$channels, names(cohort$assays))
+    unmatched <- setdiff(fit$recipe$features, colnames(cohort))
     cli::cli_abort(c(
       "The new data cover only {percent(stats::median(coverage))} of the model's inputs, too little to predict from.",
       x = if (length(absent) > 0) "They have no {.field {absent}}.",
@@ -23,15 +23,12 @@ check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused
 }
 
-check_scale <- function(off_scale, refused, fit, cohort, call) {
-  off_scale <- off_scale & !refused
+# Many samples on another scale put the others in doubt too.
+check_scale <- function(encoded, refused, cohort, call) {
+  off_scale <- (encoded$off_scale %||% FALSE) & !refused
   if (sum(off_scale) > sum(!refused) / 2) {
-    trained <- if (fit$inputs$log) exp(fit$inputs$centre) else fit$inputs$centre
-    given <- aligned_abundance(cohort[off_scale, ], fit$inputs$features)
-    typical <- signif(c(stats::median(trained), stats::median(given[is.finite(given)])), 3)
     cli::cli_abort(c(
-      "The new data are on another scale than the training data.",
-      x = sprintf("A typical value was %g in training, and is %g here.", typical[1], typical[2]),
+      "The new data are on another scale than the training data.", x = "{encoded$scale_note}",
       i = "Normalise and transform them as the training data were before {.fn fit}."
     ), call = call)
   }
@@ -47,9 +44,9 @@ check_signal <- function(encoded, refused, fit, cohort, call) {
     "Far more values are 0, undetected or implausible than in the training samples."
   )
   cells <- encoded$implausible
-  counts <- tabulate(as.integer(cells[!(refused | failed)[cells[, 1]], 2]), length(fit$inputs$features))
+  counts <- tabulate(as.integer(cells[!(refused | failed)[cells[, 1]], 2]), length(fit$recipe$features))
   if (any(counts > 0)) {
-    features <- fit$inputs$features[order(-counts)[seq_len(sum(counts > 0))]] # nolint: object_usage_linter.
+    features <- fit$recipe$features[order(-counts)[seq_len(sum(counts > 0))]] # nolint: object_usage_linter.
     is_systematic <- max(counts) > max(2, nrow(cohort) / 2)
     (if (is_systematic) cli::cli_warn else cli::cli_inform)(c(
       "!" = "{sum(counts)} value{?s} far outside the training range count{?s/} as missing.",

@@ -1,6 +1,7 @@
 #' @export
 print.tfgatenet_fit <- function(x, ...) {
-  cli::cat_line(describe_fit(x, glance(x)))
+  fit <- checked_fit(x)
+  cli::cat_line(describe_fit(fit, glance(fit)))
   invisible(x)
 }
 
@@ -8,29 +9,11 @@ describe_fit <- function(fit, overview) {
   line <- fit[["calibration"]]
   c(
     sprintf("<fit> %s, %d seed%s", overview$model, overview$n_seeds, if (overview$n_seeds > 1) "s" else ""),
-    paste("Outcome: ", describe_target(fit)),
+    paste("Outcome: ", fit_family(fit)$target(fit)),
     sprintf("Samples:  %d train, %d validation, %d test", overview$n_train, overview$n_validation, overview$n_test),
-    if (is_baseline(fit)) {
-      c(paste("Inputs:  ", overview$n_inputs), describe_baseline_settings(fit$settings))
-    } else {
-      describe_network(fit, overview)
-    },
-    sprintf("Left out: %s", describe_left_out(left_out_genes(fit))),
+    learner_of(fit$model)$describe(fit, overview),
+    sprintf("Left out: %s", describe_left_out(left_out_genes(fit$recipe))),
     if (!is.null(line)) sprintf("Calibrated: temperature %.2f, intercept %.2f", 1 / line$slope, line$intercept)
-  )
-}
-
-describe_network <- function(fit, overview) {
-  unit <- if (fit$inputs$kind == "genomic") "genes" else "metabolites"
-  tfs <- if (overview$n_tfs > 0) sprintf(", %d TFs with %d edges", overview$n_tfs, overview$n_tf_edges) else ""
-  c(
-    sprintf("Network:  %d %s%s, %d parameters", overview$n_features, unit, tfs, overview$n_parameters),
-    if (length(fit$priors) > 0) paste("Priors:  ", paste(fit$priors, collapse = "; ")),
-    sprintf(
-      "Training: best epoch %.0f of %.0f, validation %s %.3f (means over seeds)",
-      overview$best_epoch, overview$epochs, if (fit$outcome$kind == "binary") "AUPRC" else "loss",
-      overview[[validation_measure(fit)]]
-    )
   )
 }
 
@@ -38,13 +21,14 @@ describe_network <- function(fit, overview) {
 #' @export
 summary.tfgatenet_fit <- function(object, ...) {
   rlang::check_dots_empty()
+  object <- checked_fit(object)
   overview <- glance(object)
-  network <- !is_baseline(object)
+  tables <- learner_of(object$model)$tables(object)
   structure(
     list(
       description = describe_fit(object, overview), glance = overview,
-      layers = if (network) layer_table(object), seeds = if (network) seed_table(object),
-      left_out = left_out_genes(object), metrics = if (overview$n_test > 0) assess(object)
+      layers = tables$layers, seeds = tables$seeds,
+      left_out = left_out_genes(object$recipe), metrics = if (overview$n_test > 0) assess(object)
     ),
     class = "tfgatenet_summary"
   )

@@ -50,7 +50,7 @@
 fit.tfgatenet_cohort <- function(object, model = NULL, covariates = NULL, seeds = 1:5, control = fit_control(), ...) {
   rlang::check_dots_empty()
   call <- environment()
-  check_cohort(object)
+  object <- checked_cohort(object)
   model <- model %||% default_model(object)
   check_model(model, object, call = call)
   check_run(seeds, control, call)
@@ -81,11 +81,10 @@ inform_confounding <- function(cohort, rows) {
 
 check_model <- function(model, cohort, arg = rlang::caller_arg(model), call = caller_env()) {
   check_class(model, "tfgatenet_model", "a model such as {.code tf_gatenet()}", arg, call)
-  if (!cohort$kind %in% model$kinds) {
-    cli::cli_abort("{model$name} needs a {model$kinds} cohort, and this one is {cohort$kind}.", call = call)
-  }
-  if (inherits(model, "tfgatenet_baseline") && !model$settings$kind %in% general_baselines) {
-    check_two_classes(cohort, model$name, call)
+  check_space(cohort, model$spaces, model$name, call)
+  family <- family_of(cohort$samples$outcome)
+  if (!serves(model, family)) {
+    check_thresholded(family, model$name, call)
   }
   check_packages(model[["packages"]], model$name, call)
 }

@@ -47,8 +47,8 @@ baseline_model <- function(kind, burden = FALSE, with_validation = TRUE, log = N
   new_model(
     "baseline", paste0(about$name, if (burden && kind != "burden") " with burden"),
     c("genomic", if (!burden && kind != "burden") "metabolomic"), settings,
-    burden = burden || kind == "burden", log = log, packages = c(about$packages, "Matrix"),
-    deterministic = !kind %in% c("forest", "ten_dm")
+    burden = burden || kind == "burden", log = log, packages = about$packages, learner = "baseline", masked = FALSE,
+    uses_features = !kind %in% c("burden", "clinical"), deterministic = !kind %in% c("forest", "ten_dm")
   )
 }
 
@@ -96,29 +96,9 @@ describe_baseline_settings <- function(settings) {
 
 # In place of a graph, a baseline has `columns`: the `feature` and `channel` of each input. Feature 0 is the burden.
 #' @export
-build_network.tfgatenet_baseline <- function(model, cohort, train, call) { # nolint
+lay_out.tfgatenet_baseline <- function(model, cohort, train, call) { # nolint
   if (model$settings$with_validation) {
     train <- split_rows(cohort, c("train", "validation"))
   }
-  if (cohort$kind == "metabolomic") {
-    inputs <- abundance_inputs(cohort, train, model$log, call)
-    features <- if (model$settings$kind == "clinical") integer() else seq_along(inputs$features)
-    return(list(inputs = inputs, columns = list(feature = features, channel = rep(1L, length(features)))))
-  }
-  measured <- training_evidence(cohort, train)$measured
-  left_out <- panel_markers(which(rowSums(measured) > 0), cohort, train, call)
-  kept <- which(rowSums(measured) > 0 & !colnames(cohort) %in% left_out$gene)
-  kept <- kept[order(colnames(cohort)[kept], method = "radix")]
-  inputs <- gene_inputs(colnames(cohort)[kept], measured[kept, , drop = FALSE], no_aliases(), Inf)
-  inputs <- with_training_facts(inputs, cohort, train, left_out)
-  used <- matrix(FALSE, length(kept) + 1, length(inputs$channels))
-  used[1, ] <- model$burden & inputs$channels %in% genomic_channels
-  if (!model$settings$kind %in% c("burden", "clinical")) {
-    cells <- encode_genes(inputs, cohort[train, ])
-    used[cbind(cells$feature + 1, cells$channel)] <- TRUE
-  }
-  if (!any(used) && model$settings$kind != "clinical") {
-    cli::cli_abort("No training sample has an alteration.", call = call)
-  }
-  list(inputs = inputs, columns = list(feature = row(used)[used] - 1L, channel = col(used)[used]))
+  models_for(cohort)$columns(model, cohort, train, call)
 }

@@ -27,18 +27,18 @@ bkgnet <- function(graph = c("pathway", "protein"), pathways = NULL, proteins = 
   }
   model <- pnet(pathways)
   model$name <- if (graph == "pathway") "BKGNet-Pathway" else "BKGNet-Protein"
-  model[c("graph", "proteins")] <- list(graph, proteins)
+  model[c("type", "graph", "proteins")] <- list("bkgnet", graph, proteins)
   structure(model, class = c("tfgatenet_bkgnet", "tfgatenet_model"))
 }
 
 #' @export
-build_network.tfgatenet_bkgnet <- function(model, cohort, train, call) { # nolint
+lay_out.tfgatenet_bkgnet <- function(model, cohort, train, call) { # nolint
   if (model$graph == "protein") {
-    genes <- colnames(cohort)[cohort$curated | training_evidence(cohort, train)$altered]
+    genes <- colnames(cohort)[cohort$curated | training_genes(cohort, train)$altered]
     model$pathways <- protein_hierarchy(model$proteins %||% protein_prior(), genes, levels = 3, call)
   }
   backbone <- gene_backbone(model, cohort, train, levels = 3, call)
   graph <- backbone_graph(backbone, tf_gatenet_heads[2:5], head_decay = c(5e-3, 1e-2))
   graph$blocks[-1] <- lapply(graph$blocks[-1], c, factored = TRUE)
-  list(inputs = backbone$inputs, priors = backbone$prior, graph = graph)
+  list(recipe = backbone$recipe, priors = backbone$prior, graph = graph)
 }

@@ -1,6 +1,6 @@
 branch_levels <- c(pathway = 4, structure = 3)
 
-# What the metabolomic networks share. Returns the `cohort`, annotated if it had to be; the `inputs` recipe; and the
+# What the metabolomic networks share. Returns the `cohort`, annotated if it had to be; the `recipe`; and the
 # `layers` and the names of the `priors` of those `branches` that hold a metabolite.
 place_metabolites <- function(model, cohort, train, branches, call) {
   priors <- branch_priors(model, cohort, branches)
@@ -8,12 +8,12 @@ place_metabolites <- function(model, cohort, train, branches, call) {
     cohort <- annotate_metabolites(cohort)
   }
   hierarchies <- lapply(priors, metabolite_hierarchy, cohort)
-  inputs <- abundance_inputs(cohort, train, model$log, call, function(features) {
+  recipe <- abundance_recipe(cohort, train, model$log, call, function(features) {
     used_metabolites(model, hierarchies, features, call)
   })
-  layers <- Filter(length, branch_layers(hierarchies[branches], inputs$features))
+  layers <- Filter(length, branch_layers(hierarchies[branches], recipe$features))
   names <- vapply(priors[names(layers)], `[[`, "", "name", USE.NAMES = FALSE)
-  list(cohort = cohort, inputs = inputs, layers = layers, priors = names)
+  list(cohort = cohort, recipe = recipe, layers = layers, priors = names)
 }
 
 # For each branch its layers over `features`, without the root; none if it has no metabolite.
@@ -73,8 +73,8 @@ with_unannotated_chain <- function(layers, from) {
   layers
 }
 
-feature_block <- function(inputs) {
-  new_block("metabolite", "features", inputs$features)
+feature_block <- function(recipe) {
+  new_block("metabolite", "features", recipe$features)
 }
 
 # For each layer a masked linear block with Xavier's weights, then batch normalisation, tanh and dropout.

@@ -1,8 +1,8 @@
-# A model is a recipe for a graph, and `class` picks its method of build_network(). `kinds` are the kinds of cohort
-# that it takes. `...` are its own options.
-new_model <- function(class, name, kinds, settings, ...) {
+# A model is a recipe for a graph, and `class` picks its method of lay_out(). `spaces` are those of the features
+# that it takes, and `learner` says what trains it. `...` are its own options.
+new_model <- function(class, name, spaces, settings, ..., learner = "network") {
   structure(
-    list(name = name, kinds = kinds, settings = settings, ...),
+    list(type = class, name = name, spaces = spaces, learner = learner, settings = settings, ...),
     class = c(paste0("tfgatenet_", class), "tfgatenet_model")
   )
 }
@@ -19,18 +19,10 @@ training_settings <- function(...) {
   )
 }
 
-# Returns the `graph`, the `inputs` that say how a cohort is encoded for it, and the names of its `priors`; perhaps also
+# Returns the `graph`, or a baseline's `columns`; the `recipe` that says how a cohort is encoded for it, and the names of its `priors`; perhaps also
 # the `cohort` with annotations, and other `settings`. It may learn from the rows `train`, and from no others.
-build_network <- function(model, cohort, train, call) {
-  UseMethod("build_network")
-}
-
-default_model <- function(cohort) {
-  model_maker(cohort)()
-}
-
-model_maker <- function(cohort) {
-  if (cohort$kind == "genomic") tf_gatenet else dual_binn
+lay_out <- function(model, cohort, train, call) {
+  UseMethod("lay_out")
 }
 
 check_hierarchy <- function(x, arg = rlang::caller_arg(x), call = caller_env()) {
@@ -50,4 +42,18 @@ print.tfgatenet_model <- function(x, ...) {
     )
   ))
   invisible(x)
+}
+
+# What differs between the spaces of features:
+#   default                       the function that makes its default model
+#   papers(cohort), ablations()   the networks of its paper, and `baselines` that only that paper has
+#   dense, columns                lay_out() for a dense network and for a baseline
+#   with_priors(model, cohort)    the model with the priors that it will use, so that a checkpoint can tell a change
+#   prepared(cohort, models)      the cohort with whatever those priors need of it
+models_for <- function(cohort) {
+  list(genomic = genomic_models, metabolomic = metabolomic_models)[[space_of(cohort)$name]]()
+}
+
+default_model <- function(cohort) {
+  models_for(cohort)$default()
 }

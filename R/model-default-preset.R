@@ -9,9 +9,9 @@ default_settings <- function(learning_rate, patience) {
 
 # A linear path from every input to the output, with an elastic-net penalty. The penalties are on the summed loss of
 # the training `samples`, so that they weaken as a cohort grows.
-direct_path <- function(inputs, samples, lasso, ridge, pace) {
+direct_path <- function(recipe, samples, lasso, ridge, pace) {
   new_block(
-    "direct", "direct", inputs$features,
+    "direct", "direct", recipe$features,
     head_weight = 1, head_sparsity = lasso / samples, head_decay = ridge / samples, head_pace = pace
   )
 }
@@ -30,17 +30,17 @@ with_summed_heads <- function(graph) {
   graph
 }
 
-default_genomic_graph <- function(graph, inputs, samples) {
+default_genomic_graph <- function(graph, recipe, samples) {
   # With a common sign at the start, the alterations of a pathway's genes add up and do not cancel.
   graph$blocks[-1] <- lapply(graph$blocks[-1], function(block) {
     start <- 2 / sqrt(length(block$from) / length(block$units))
     utils::modifyList(block, list(weight_start = start, weight_bound = 0.3 * start, decay = 1e-4, head_decay = 0.05))
   })
   graph$blocks$gene[c("weight_start", "head_decay")] <- list(0.5, 0.02)
-  with_blocks(with_summed_heads(graph), list(direct_path(inputs, samples, lasso = 1.2, ridge = 1, pace = 6)))
+  with_blocks(with_summed_heads(graph), list(direct_path(recipe, samples, lasso = 1.2, ridge = 1, pace = 6)))
 }
 
-default_metabolomic_graph <- function(graph, inputs, samples) {
+default_metabolomic_graph <- function(graph, recipe, samples) {
   graph$blocks$metabolite$dropout <- 0.3
-  with_blocks(with_summed_heads(graph), list(direct_path(inputs, samples, lasso = 0.5, ridge = 5, pace = 2)))
+  with_blocks(with_summed_heads(graph), list(direct_path(recipe, samples, lasso = 0.5, ridge = 5, pace = 2)))
 }

@@ -18,20 +18,8 @@ dense_net <- function(log = NULL, pathways = NULL) {
   check_hierarchy(pathways)
   new_model(
     "dense", "Dense network", c("genomic", "metabolomic"), training_settings(),
-    log = log, pathways = pathways, release = "2023-03", aliases = FALSE, mutation_cap = Inf
+    log = log, pathways = pathways, release = "2023-03", aliases = FALSE, mutation_cap = Inf, masked = FALSE
   )
-}
-
-#' @export
-build_network.tfgatenet_dense <- function(model, cohort, train, call) { # nolint
-  if (cohort$kind == "genomic") {
-    backbone <- gene_backbone(model, cohort, train, levels = 5, call)
-    graph <- backbone_graph(backbone, tf_gatenet_heads, masked = FALSE)
-    return(list(inputs = backbone$inputs, graph = graph, settings = training_settings(batch_size = 50)))
-  }
-  inputs <- abundance_inputs(cohort, train, model$log, call)
-  bottom <- feature_block(inputs)
-  list(inputs = inputs, graph = new_graph(c(list(bottom), relu_blocks(bottom, c(128, 64), dropout = 0.1))))
 }
 
 kaiming_bound <- function(input) {
@@ -49,4 +37,9 @@ relu_blocks <- function(input, widths, dropout = 0) {
     )
   }
   blocks
+}
+
+#' @export
+lay_out.tfgatenet_dense <- function(model, cohort, train, call) { # nolint
+  models_for(cohort)$dense(model, cohort, train, call)
 }

@@ -74,25 +74,25 @@ dual_binn <- function(preset = c("default", "paper"), branches = c("pathway", "s
 }
 
 #' @export
-build_network.tfgatenet_dual_binn <- function(model, cohort, train, call) { # nolint
+lay_out.tfgatenet_dual_binn <- function(model, cohort, train, call) { # nolint
   placed <- place_metabolites(model, cohort, train, model$branches, call)
-  inputs <- placed$inputs
+  recipe <- placed$recipe
   layers <- placed$layers
   for (branch in setdiff(model$branches, names(layers))) {
     cli::cli_inform(c("!" = "No metabolite has a place in the {branch} branch, so the network has only the other."))
   }
-  unplaced <- which(!Reduce(`|`, lapply(layers, is_placed, length(inputs$features))))
+  unplaced <- which(!Reduce(`|`, lapply(layers, is_placed, length(recipe$features))))
   if (model$masked && length(unplaced) > 0) {
     layers[[length(layers)]] <- with_unannotated_chain(layers[[length(layers)]], unplaced)
   }
 
-  bottom <- feature_block(inputs)
+  bottom <- feature_block(recipe)
   branches <- Map(branch_blocks, names(layers), layers, list(bottom), model$masked)
   fused <- fusion_blocks(lapply(branches, function(blocks) blocks[[length(blocks)]]), model$fusion)
   fused[[length(fused)]]$head_weight <- 1
   placed$graph <- new_graph(c(list(bottom), unlist(branches, recursive = FALSE), fused))
   if (!model$paper) {
-    placed$graph <- default_metabolomic_graph(placed$graph, inputs, length(train))
+    placed$graph <- default_metabolomic_graph(placed$graph, recipe, length(train))
   }
   placed
 }

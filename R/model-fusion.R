@@ -15,8 +15,8 @@ fusion_blocks <- function(tops, fusion) {
 }
 
 # Of dense `blocks` above `inputs`, and of a head on the last of them.
-parameter_count <- function(blocks, inputs) {
-  all <- c(inputs, blocks)
+parameter_count <- function(blocks, recipe) {
+  all <- c(recipe, blocks)
   widths <- stats::setNames(lengths(lapply(all, `[[`, "units")), vapply(all, `[[`, "", "name"))
   own <- Filter(function(block) block$kind == "dense" && length(block$shares) == 0, blocks)
   each <- vapply(own, function(block) (widths[[block$inputs]] + block$biased) * widths[[block$name]], 0)
@@ -54,12 +54,12 @@ attention_blocks <- function(p, s) {
   }
   tokens <- c("_pathway", "_structure")
   weights <- lapply(tokens, function(token) {
-    inputs <- c(paste0("query", token), paste0("key", tokens))
-    new_block(paste0("alpha", token), "attend", numbered_units(attention_heads), inputs, activation = "sigmoid")
+    recipe <- c(paste0("query", token), paste0("key", tokens))
+    new_block(paste0("alpha", token), "attend", numbered_units(attention_heads), recipe, activation = "sigmoid")
   })
   attended <- lapply(tokens, function(token) {
-    inputs <- c(paste0("value", tokens), paste0("alpha", token))
-    new_block(paste0("attended", token), "blend", numbered_units(attention_width), inputs)
+    recipe <- c(paste0("value", tokens), paste0("alpha", token))
+    new_block(paste0("attended", token), "blend", numbered_units(attention_width), recipe)
   })
   # A bias on the keys would cancel in the softmax.
   c(

@@ -57,3 +57,18 @@ order_inputs <- function(layers, width) {
   first_targets <- lapply(1:4, function(k) replace(numeric(width), from[rank == k], to[rank == k]))
   do.call(order, c(list(-pmin(degree, 5)), first_targets))
 }
+
+# A direct block for each role of term. Its edges credit each term's first column with the attribution of all of them.
+term_blocks <- function(recipe, samples) {
+  columns <- lapply(recipe$terms, term_column_names)
+  role <- rep(vapply(recipe$terms, `[[`, "", "role"), lengths(columns))
+  term <- rep(seq_along(columns), lengths(columns))
+  lapply(unique(role), function(name) {
+    own <- which(role == name)
+    new_block(
+      name, "direct", unlist(columns)[own], labels = vapply(recipe$terms, `[[`, "", "name")[term[own]],
+      from = seq_along(own), to = match(term[own], term[own]), first_feature = length(recipe$features) + own[1],
+      head_weight = 1, head_decay = c(burden = 0.5, covariate = 2)[[name]] / samples, head_pace = 4
+    )
+  })
+}

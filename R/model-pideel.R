@@ -21,9 +21,9 @@ pideel <- function(log = NULL, pathways = NULL) {
 }
 
 #' @export
-build_network.tfgatenet_pideel <- function(model, cohort, train, call) { # nolint
+lay_out.tfgatenet_pideel <- function(model, cohort, train, call) { # nolint
   placed <- place_metabolites(model, cohort, train, "pathway", call)
-  bottom <- feature_block(placed$inputs)
+  bottom <- feature_block(placed$recipe)
   pathways <- layer_block(
     "pathway_1", placed$layers$pathway[[1]], bottom,
     activation = "relu", weight_bound = kaiming_bound(bottom)

@@ -23,8 +23,8 @@ pnet <- function(pathways = NULL) {
 }
 
 #' @export
-build_network.tfgatenet_pnet <- function(model, cohort, train, call) { # nolint
+lay_out.tfgatenet_pnet <- function(model, cohort, train, call) { # nolint
   backbone <- gene_backbone(model, cohort, train, levels = 5, call)
   graph <- backbone_graph(backbone, tf_gatenet_heads[-1], head_decay = c(5e-3, 1e-2))
-  list(inputs = backbone$inputs, priors = backbone$prior, graph = graph)
+  list(recipe = backbone$recipe, priors = backbone$prior, graph = graph)
 }

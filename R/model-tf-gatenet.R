@@ -76,22 +76,22 @@ tf_gatenet <- function(preset = c("default", "paper"), tf = TRUE, gate = TRUE, b
 tf_gatenet_heads <- c(1, 2, 7, 20, 54, 148, 400)
 
 #' @export
-build_network.tfgatenet_tf_gatenet <- function(model, cohort, train, call) { # nolint
+lay_out.tfgatenet_tf_gatenet <- function(model, cohort, train, call) { # nolint
   backbone <- gene_backbone(model, cohort, train, levels = 5, call)
   regulators <- if (model$tf) gene_regulators(model, cohort)
   regulation <- if (model$tf) regulation_edges(regulators, backbone)
-  inputs <- backbone$inputs
+  recipe <- backbone$recipe
   graph <- backbone_graph(backbone, tf_gatenet_heads, regulation, gated = model$gate)
-  inputs$terms <- if (model$burden) burden_terms(inputs, cohort[train, ])
+  recipe$terms <- if (model$burden) burden_terms(recipe, cohort[train, ])
   list(
-    inputs = inputs, priors = c(backbone$prior, regulators$name),
-    graph = if (model$paper) graph else default_genomic_graph(graph, inputs, length(train))
+    recipe = recipe, priors = c(backbone$prior, regulators$name),
+    graph = if (model$paper) graph else default_genomic_graph(graph, recipe, length(train))
   )
 }
 
 regulation_edges <- function(regulators, backbone) {
   aliases <- if (regulators$hgnc) backbone$aliases else no_aliases()
-  ends <- lapply(regulators$edges, match_genes, backbone$inputs$features, aliases)
+  ends <- lapply(regulators$edges, match_genes, backbone$recipe$features, aliases)
   within <- !is.na(ends$tf) & !is.na(ends$target)
   if (!any(within)) {
     cli::cli_inform(c("!" = "No TF and target of the prior are both among the genes, so the TF entry is empty."))

@@ -18,7 +18,7 @@ outcome_shuffler <- function(samples, parts, covariates = NULL) {
       donors <- first[order(pools$pool[first], draw$patient[patient[first]])]
       donor[pools$any_size] <- donors[match(patient[pools$any_size], patient[first])]
     }
-    replace(samples$outcome, rows, outcome[donor])
+    samples$outcome[replace(seq_len(nrow(samples)), rows, rows[donor])]
   }
 }
 
@@ -51,7 +51,7 @@ covariate_strata <- function(covariates, outcome, patient, part) {
     if (!is.null(term)) term_columns(term, if (is.numeric(values)) values else label_key(values))
   })
   x <- do.call(cbind, c(list(rep(1, length(part))), columns))
-  coefficients <- qr.coef(qr(x), outcome_contrasts(outcome))
+  coefficients <- qr.coef(qr(x), family_of(outcome)$contrasts(outcome))
   scores <- signif(x %*% replace(coefficients, is.na(coefficients), 0), 10)
   groups <- unlist(lapply(split(seq_along(part), part), halve_by_scores, scores, patient), recursive = FALSE)
   rep(seq_along(groups), lengths(groups))[order(unlist(groups))]
@@ -67,13 +67,4 @@ halve_by_scores <- function(rows, scores, patient) {
     return(list(rows))
   }
   c(halve_by_scores(rows[low], scores, patient), halve_by_scores(rows[!low], scores, patient))
-}
-
-# The outcome as columns of numbers: each class's indicator, the value, or the log-rank score.
-outcome_contrasts <- function(outcome) {
-  switch(outcome_kind(outcome),
-    continuous = cbind(outcome),
-    survival = cbind(log_rank_scores(outcome)),
-    1 * outer(as.integer(outcome), seq_len(nlevels(outcome)), "==")
-  )
 }

@@ -32,7 +32,7 @@ autoplot.tfgatenet_cross_validation <- function(object, type = c("distribution",
 }
 
 plot_comparison <- function(x, type, metrics, call = caller_env()) {
-  metrics <- metrics %||% outcome_kinds[[x$kind]]$headline
+  metrics <- metrics %||% family_named(x$family)$headline
   rlang::arg_match(metrics, unique(x$metrics$metric), multiple = TRUE, error_call = call)
   switch(type,
     differences = plot_differences(x, metrics, call),
@@ -107,7 +107,7 @@ plot_heatmap <- function(x) {
 }
 
 plot_model_curves <- function(x, type, call) {
-  check_curve_kind(x$kind, call)
+  check_thresholded(family_named(x$family), "That curve", call)
   predictions <- x$predictions[x$predictions$round == min(x$predictions$round), ]
   predictions <- predictions[stats::ave(predictions$label, predictions$model, predictions$fold) %% 1 > 0, ]
   if (nrow(predictions) == 0) {
@@ -115,7 +115,7 @@ plot_model_curves <- function(x, type, call) {
   }
   points <- stack_rows(lapply(unique(predictions$model), function(model) {
     own <- predictions[predictions$model == model, ]
-    area <- point_metrics(own$probability, own$label, fold = own$fold)[[curve_metrics[[type]]]]
+    area <- point_metrics(own$prediction, own$label, fold = own$fold)[[curve_metrics[[type]]]]
     tibble::tibble(model = sprintf("%s (%.3f)", model, area), mean_curve(split(own, own$fold), type))
   }))
   points$model <- factor(points$model, unique(points$model))
@@ -132,7 +132,7 @@ plot_model_curves <- function(x, type, call) {
 
 # The mean height of the `folds`' curves, weighted as their areas are in the pooled score.
 mean_curve <- function(folds, type) {
-  curves <- lapply(folds, function(fold) curve_points(fold$probability, fold$label, type))
+  curves <- lapply(folds, function(fold) curve_points(fold$prediction, fold$label, type))
   if (length(curves) == 1) {
     return(curves[[1]])
   }
@@ -141,4 +141,22 @@ mean_curve <- function(folds, type) {
   weights <- vapply(folds, function(fold) sum(fold$label) * if (type == "roc") mean(1 - fold$label) else 1, 0)
   points <- tibble::tibble(x = x, y = as.vector(heights %*% weights) / sum(weights))
   if (type == "roc") rbind(c(0, 0), points) else points
+}
+
+#' @rdname tune_model
+#' @export
+autoplot.tfgatenet_tuning <- function(object, ...) {
+  rlang::check_dots_empty()
+  titles <- make.unique(vapply(object$settings, describe_candidate, ""))
+  shown <- first_few(object$ranking, 30)
+  titled <- function(table) {
+    table <- table[table$candidate %in% shown, ]
+    replace(table, "candidate", list(factor(table$candidate, rev(shown), titles[rev(shown)])))
+  }
+  means <- tibble::tibble(candidate = seq_along(titles), object$summary)
+  plot_scores(titled(object$scores), titled(means), "candidate") +
+    ggplot2::labs(
+      x = metric_titles[[means$metric[1]]], y = NULL,
+      caption = "A point for each fold, and a bar at their mean. The best is at the top"
+    )
 }

@@ -16,15 +16,15 @@
 #' @export
 autoplot.tfgatenet_fit <- function(object, type = c("learning", "roc", "pr", "predictions"), ...) {
   rlang::check_dots_empty()
-  if (missing(type) && is_baseline(object)) {
-    type <- if (object$outcome$kind == "binary") "roc" else "predictions"
+  object <- checked_fit(object)
+  if (missing(type) && is.null(object[["history"]])) {
+    type <- if (fit_family(object)$thresholded) "roc" else "predictions"
   }
   type <- rlang::arg_match(type)
   if (type == "learning") {
-    check_fit(object)
+    object <- checked_network(object)
     return(plot_learning(history_table(object)))
   }
-  check_any_fit(object)
   plot_curve(scored_samples(object, NULL), type)
 }
 
@@ -51,14 +51,6 @@ plot_learning <- function(history) {
     ggplot2::labs(x = "Epoch", y = NULL, caption = "A line for each seed, with a point at the epoch that was kept") +
     theme_tfgatenet()
 }
-
-metric_titles <- c(
-  auroc = "AUROC", auprc = "AUPRC", f1 = "F1", accuracy = "Accuracy", balanced_accuracy = "Balanced accuracy",
-  mcc = "MCC", precision = "Precision", recall = "Recall", specificity = "Specificity", brier = "Brier score",
-  calibration_intercept = "Calibration intercept", calibration_slope = "Calibration slope",
-  correct_rate = "Correct rate", macro_auroc = "Macro AUROC", log_loss = "Log loss", rmse = "RMSE", mae = "MAE",
-  r_squared = "R squared", c_index = "C-index"
-)
 
 plot_metrics <- function(table) {
   table <- tibble::as_tibble(table[!is.na(table$estimate), ])
@@ -100,14 +92,14 @@ plot_curve <- function(scored, type, call = caller_env()) {
   if (type == "predictions") {
     return(plot_predictions(scored))
   }
-  check_curve_kind(scored$kind, call)
+  check_thresholded(family_named(scored$family), "That curve", call)
   label <- scored$label
   if (length(unique(label)) < 2) {
     cli::cli_abort("A curve needs samples of both classes.", call = call)
   }
-  probability <- scored$probability
-  seeds <- do.call(rbind, lapply(seq_len(ncol(scored$probabilities)), function(k) {
-    tibble::tibble(replicate = k, curve_points(scored$probabilities[, k], label, type))
+  probability <- scored$prediction
+  seeds <- do.call(rbind, lapply(seq_len(ncol(scored$by_seed)), function(k) {
+    tibble::tibble(replicate = k, curve_points(scored$by_seed[, k], label, type))
   }))
   area <- point_metrics(probability, label)[[curve_metrics[[type]]]]
   curve_frame(curve_points(probability, label, type), label, type) +
@@ -117,12 +109,6 @@ plot_curve <- function(scored, type, call = caller_env()) {
       title = sprintf("%s %.3f on %d samples", metric_titles[[curve_metrics[[type]]]], area, length(label)),
       caption = "Thick: the mean prediction. Thin: each seed. Dashed: chance"
     )
-}
-
-check_curve_kind <- function(kind, call) {
-  if (kind != "binary") {
-    cli::cli_abort("That curve needs an outcome of two classes, and this is {outcome_kinds[[kind]]$name}.", call = call)
-  }
 }
 
 curve_metrics <- c(roc = "auroc", pr = "auprc")

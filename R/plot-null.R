@@ -13,7 +13,7 @@ autoplot.tfgatenet_null_test <- function(object, metrics = NULL, ...) {
   rlang::arg_match(metrics, object$metrics$metric, multiple = TRUE)
   real <- for_plot(object$metrics, metrics)
   titles <- stats::setNames(sprintf("%s %.3f, p = %.2g", real$metric, real$estimate, real$p_value), real$metric)
-  refits <- if (object$kind == "permutation") "shuffled labels" else "a rewired prior"
+  refits <- if (object$scrambled == "permutation") "shuffled labels" else "a rewired prior"
   ggplot2::ggplot(for_plot(object$null, metrics), ggplot2::aes(.data$estimate)) +
     ggplot2::geom_histogram(bins = 25, fill = plot_colours[["sky"]], na.rm = TRUE) +
     ggplot2::geom_vline(ggplot2::aes(xintercept = .data$estimate), real, colour = plot_colours[["vermillion"]]) +

@@ -1,15 +1,18 @@
-# Predictions against what was observed, for each kind of outcome.
+# Predictions against what was observed.
 plot_predictions <- function(scored) {
-  plot <- switch(scored$kind,
-    continuous = plot_observed,
-    survival = plot_risk_groups,
-    plot_confusion
-  )
-  plot(scored) + theme_tfgatenet()
+  prediction_figure_of(scored)$plot(scored) + theme_tfgatenet()
+}
+
+prediction_figure_of <- function(scored) {
+  list(
+    confusion = list(plot = plot_confusion, caption = "Numbers of samples, by observed and predicted class."),
+    observed = list(plot = plot_observed, caption = "Observed against predicted values. The dashed line is equality."),
+    risk_groups = list(plot = plot_risk_groups, caption = "Kaplan-Meier curves, split at the median predicted risk.")
+  )[[family_named(scored$family)$figure]]
 }
 
 plot_observed <- function(scored) {
-  ggplot2::ggplot(tibble::tibble(x = scored$probability, y = scored$label), ggplot2::aes(.data$x, .data$y)) +
+  ggplot2::ggplot(tibble::tibble(x = scored$prediction, y = scored$label), ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_abline(linetype = "dashed", colour = "grey60") +
     ggplot2::geom_point(colour = plot_colours[["blue"]], alpha = 0.6) +
     ggplot2::labs(x = "Predicted", y = "Observed")
@@ -17,8 +20,8 @@ plot_observed <- function(scored) {
 
 plot_confusion <- function(scored) {
   counts <- as.data.frame(table(
-    predicted = prediction_columns(scored$probability, scored$kind, scored$levels)$.pred_class,
-    observed = labels_as_outcome(scored$label, scored$levels)
+    predicted = family_named(scored$family)$columns(scored$prediction, scored$levels)$.pred_class,
+    observed = family_named(scored$family)$as_outcome(scored$label, scored$levels)
   ))
   across <- down <- wrap_labels(scored$levels, 14, 3)
   if (length(across) > 2 && length(across) * max(nchar(scored$levels, "bytes")) > 30) {
@@ -34,14 +37,8 @@ plot_confusion <- function(scored) {
     ggplot2::scale_y_discrete("Observed", labels = rev(down), limits = rev, expand = c(0, 0))
 }
 
-kaplan_meier <- function(outcome) {
-  baseline <- breslow_baseline(outcome, numeric(length(outcome)))
-  surviving <- cumprod(c(1, 1 - diff(c(0, baseline$hazard))))
-  tibble::tibble(time = c(0, baseline$time, baseline$last), surviving = c(surviving, min(surviving)))
-}
-
 plot_risk_groups <- function(scored) {
-  high <- scored$probability > stats::median(scored$probability)
+  high <- scored$prediction > stats::median(scored$prediction)
   curves <- stack_rows(lapply(unique(high), function(side) {
     group <- sprintf("%s risk (%d)", if (side) "Higher" else "Lower", sum(high == side))
     tibble::tibble(group = group, kaplan_meier(scored$label[high == side]))

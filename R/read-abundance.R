@@ -141,12 +141,11 @@ abundance_cohort <- function(abundance, samples, clinical, provenance, call) {
   features <- make.unique(abundance$names)
   patient <- samples[["patient"]] %||% abundance$ids
   samples$patient <- if (anyDuplicated(abundance$ids)) link_patients(list(patient, abundance$ids)) else patient
-  columns <- positions_in(abundance$at, ncol(abundance$values))
   renamed <- function(item, new, old) new_provenance(item, new[new != old], "changed", "repeated name given a suffix")
   new_cohort(
     c(list(sample = ids), samples, stats::setNames(clinical, free_names(names(clinical), sample_columns))),
     c(list(feature = features), abundance$annotations),
-    list(abundance = matrix_channel(abundance$values, columns = columns, panel = new_panel(features))),
+    abundance_assays(abundance$values[, abundance$at, drop = FALSE]),
     bind_provenance(
       provenance, abundance$provenance,
       renamed("sample", ids, abundance$ids), renamed("feature", features, abundance$names)

@@ -35,7 +35,7 @@ genomic_cohort <- function(inputs, options) {
     unlisted_samples(c(inputs$sequenced, maf$listed, maf$barcodes, calls$ids), ids), samples$provenance,
     assays$provenance
   )
-  new_cohort(samples$table, list(feature = assays$features), assays$channels, provenance, call = options$call)
+  new_cohort(samples$table, list(feature = assays$features), assays$assays, provenance, call = options$call)
 }
 
 samples_of_assays <- function(maf, calls) {
@@ -67,7 +67,7 @@ unlisted_samples <- function(named, ids) {
   new_provenance("sample", named[is.na(match_sample_ids(named, ids))], "dropped", "not in the sample table")
 }
 
-# The `features`, `channels` and `provenance` of the samples `ids[kept]`.
+# The `features`, `assays` and `provenance` of the samples `ids[kept]`.
 genomic_assays <- function(maf, calls, ids, kept, panel, definitions, options) {
   events <- if (!is.null(maf)) count_mutations(maf, ids, kept, options$variants)
   mutated <- if (!is.null(maf)) levels(events$gene)[tabulate(events$gene, nlevels(events$gene)) > 0]
@@ -82,7 +82,8 @@ genomic_assays <- function(maf, calls, ids, kept, panel, definitions, options) {
     channels <- c(channels, copy_number_channels(calls, position, features, panel$copy_number[kept], definitions))
   }
   uncounted <- setdiff(events$provenance$feature[events$provenance$reason != "repeated header"], c(features, NA))
-  list(features = features, channels = channels, provenance = bind_provenance(
+  assays <- lapply(channels, alteration_assay, length(features))
+  list(features = features, assays = assays, provenance = bind_provenance(
     new_provenance("feature", uncounted, "dropped", "no mutation that counts"), events$provenance, calls$provenance
   ))
 }

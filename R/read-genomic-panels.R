@@ -1,5 +1,3 @@
-# Panels of up to some 1700 genes exist, so mutations in more genes than this come from exomes or genomes.
-max_panel_genes <- 2000
 exome_panel_ids <- c("wes", "wxs", "wgs", "wxs/wgs", "exome")
 panel_column_names <- c("panel", "gene_panel", "panel_id", "gene_panel_id", "seq_assay_id")
 
@@ -53,7 +51,7 @@ mutation_channel <- function(events, features, panel_ids, definitions, exome) {
   unnamed <- if (isTRUE(exome)) new_panel(NULL) else new_panel(features, defined = FALSE, open = TRUE)
   unnamed$targeted <- if (isFALSE(exome)) TRUE
   assay <- channel_panels(panel_ids, definitions, features, unnamed, exome = new_panel(NULL), open = TRUE)
-  new_channel(events$sample, by_level(events$gene, match, features), events$value, assay$panel, assay$panels)
+  new_cells(events$sample, by_level(events$gene, match, features), events$value, assay$panel, assay$panels)
 }
 
 # TRUE if the MAF's rows for the samples `ids[rows]` are spread as no panel's are, and otherwise NULL. This matters to
@@ -81,7 +79,7 @@ copy_number_channels <- function(calls, position, features, panel_ids, definitio
     events <- events[!is.na(sample[events])]
     cells <- c(events, blank)
     value <- rep(c(1, NA), c(length(events), length(blank)))
-    new_channel(sample[cells], feature[calls$gene[cells]], value, assay$panel, panels)
+    new_cells(sample[cells], feature[calls$gene[cells]], value, assay$panel, panels)
   }
   list(amplification = channel(calls$call == 2), deletion = channel(calls$call <= -1.5))
 }

@@ -85,18 +85,6 @@ scanning <- function(file, code) {
   tryCatch(code, `std::runtime_error` = function(problem) abort_file(file, "{conditionMessage(problem)}."))
 }
 
-# read.csv() declares no encoding. A radix sort refuses such text, and once saved it means something else in another
-# locale. Whatever is neither text nor a factor stays as it is.
-declared_text <- function(x) {
-  if (is.factor(x)) {
-    levels(x) <- declared_text(levels(x))
-  } else if (is.character(x) && length(x) > 0) {
-    Encoding(x) <- replace(Encoding(x), Encoding(x) == "unknown" & validUTF8(x), "UTF-8")
-    x <- enc2utf8(x)
-  }
-  x
-}
-
 as_valid_text <- function(x) {
   invalid <- !validUTF8(x)
   x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = undecodable)

@@ -2,16 +2,17 @@ calibration_section <- function(fit, judged) {
   if (is.null(judged)) {
     return(not_applicable("Calibration is judged on samples that the fit has not seen, and it has no test samples."))
   }
-  if (judged$kind == "survival" && is.na(survival_horizon(fit, judged$label))) {
+  family <- fit_family(fit)
+  result <- family$calibration(judged, fit)
+  if (is.null(result)) {
     return(not_applicable("None of these samples has an event within the follow-up that the fit learned from."))
   }
-  result <- calibration_groups(fit, judged)
   groups <- result$groups
-  plot <- plot_calibration_groups(groups, result$measure, shares = judged$kind != "continuous")
+  plot <- plot_calibration_groups(groups, result$measure, shares = !isFALSE(result$shares))
   caption <- "Samples in groups by their prediction, with 95% intervals. On the dashed line, predictions come true."
-  table <- if (judged$kind == "binary") {
+  table <- if (family$thresholded) {
     metric_table(judged$metrics[startsWith(judged$metrics$metric, "calibration"), ])
-  } else if (judged$kind == "multiclass") {
+  } else if ("class" %in% names(groups)) {
     overall <- function(shares) figures(c(rowsum(groups$n * shares, groups$class)) / length(judged$label))
     html_table(list(Class = fit$levels, Predicted = overall(groups$predicted), Observed = overall(groups$observed)))
   } else {
@@ -20,7 +21,7 @@ calibration_section <- function(fit, judged) {
   list(
     tag("p", "The observed ", result$measure, " against that predicted, on ", judged_phrase(judged), "."),
     side_by_side(
-      tag("div", table, if (judged$kind == "binary") calibration_notes(fit)),
+      tag("div", table, if (family$thresholded) calibration_notes(fit)),
       html_figure(plot, caption, max(3.9, 2 * ceiling(length(fit$levels) / 2)))
     )
   )

@@ -4,7 +4,7 @@ cohort_section <- function(fit, audit, other) {
     tag("p", capitalised(cohort_phrase(cohort)), "."),
     split_overview(cohort$samples),
     tag("h3", "Provenance"), provenance_tables(provenance(cohort)),
-    left_out_section(left_out_genes(fit)),
+    left_out_section(left_out_genes(fit$recipe)),
     tag("h3", "Audit"), audit_table(audit),
     if (!is.null(other)) {
       list(
@@ -34,37 +34,8 @@ cohort_phrase <- function(cohort) {
   paste0(
     count_text(nrow(cohort)), " samples of ", count_text(length(unique(cohort$samples$patient))), " patients",
     if (length(studies) > 0) sprintf(" (%s: %s)", if (length(studies) > 1) "studies" else "study", some_of(studies, 8)),
-    ", with ", prose_list(names(cohort$channels)), " data on ", count_text(ncol(cohort)), " ", feature_noun(cohort)
+    ", with ", prose_list(names(cohort$assays)), " data on ", count_text(ncol(cohort)), " ", space_of(cohort)$noun
   )
-}
-
-# Of a cohort, or of a fit's inputs.
-feature_noun <- function(x) {
-  if (x$kind == "genomic") "genes" else "metabolites"
-}
-
-some_of <- function(items, n) {
-  prose_list(c(first_few(items, n), if (length(items) > n) paste(count_text(length(items) - n), "more")))
-}
-
-# A column for each part of the split, so that any number of classes fits.
-split_overview <- function(samples) {
-  part <- droplevels(factor(samples$split, c(split_parts, NA), c("Training", "Validation", "Test", "Unused"), NULL))
-  outcome <- samples$outcome
-  by_part <- function(values, summarise) vapply(split(values, part), summarise, "")
-  count <- function(flags) by_part(flags, function(x) count_text(sum(x, na.rm = TRUE)))
-  typical <- function(values) by_part(values, function(x) unclass(figures(stats::median(x, na.rm = TRUE))))
-  rows <- c(
-    list(Samples = count(!is.na(part)), Patients = by_part(samples$patient, function(x) count_text(length(unique(x))))),
-    switch(outcome_kind(outcome),
-      continuous = list("Median outcome" = typical(outcome)),
-      survival = list(Events = count(event_flags(outcome)), "Median time" = typical(event_times(outcome))),
-      lapply(stats::setNames(levels(outcome), paste("Outcome:", levels(outcome))), function(x) count(outcome == x))
-    ),
-    if (anyNA(outcome)) list("No outcome" = count(is.na(outcome)))
-  )
-  parts <- lapply(stats::setNames(nm = levels(part)), function(name) as_numerals(vapply(rows, `[[`, "", name)))
-  html_table(c(list(Split = names(rows)), parts))
 }
 
 provenance_tables <- function(records) {
@@ -144,4 +115,19 @@ audit_warning <- function(audit, covariates) {
       ". Read the scores with that in mind."
     )
   }
+}
+
+# A column for each part of the split, so that any number of classes fits.
+split_overview <- function(samples) {
+  part <- droplevels(factor(samples$split, c(split_parts, NA), c("Training", "Validation", "Test", "Unused"), NULL))
+  family <- family_of(samples$outcome)
+  parts <- lapply(split(seq_along(part), part), function(rows) {
+    outcome <- samples$outcome[rows]
+    values <- c(
+      list(Samples = length(rows), Patients = length(unique(samples$patient[rows]))), family$overview(outcome),
+      if (anyNA(samples$outcome)) list("No outcome" = sum(is.na(outcome)))
+    )
+    vapply(values, function(value) if (is.integer(value)) count_text(value) else unclass(figures(value)), "")
+  })
+  html_table(c(list(Split = names(parts[[1]])), lapply(parts, function(part) as_numerals(unname(part)))))
 }

@@ -1,10 +1,7 @@
 # The time of an explanation grows with the samples, and more of them would change little.
 most_explained <- 200
 
-explanation_section <- function(fit, judged) {
-  if (is_baseline(fit)) {
-    return(baseline_explanation(fit))
-  }
+network_explanation <- function(fit, judged) {
   cohort <- judged$cohort %||% fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
   drawn <- with_own_seed(1, sample.int(nrow(cohort), min(nrow(cohort), most_explained)))
   explained <- cohort[sort(drawn), ]
@@ -30,7 +27,7 @@ explanation_section <- function(fit, judged) {
       lapply(split(importance, importance$panel), importance_table)
     ),
     footnote(
-      "Importance is the mean absolute SHAP value", if (fit$outcome$kind == "multiclass") ", averaged over the classes",
+      "Importance is the mean absolute SHAP value", if (fit$graph$outputs > 1) ", averaged over the classes",
       ". Each table has its own scale.", if (length(fit$seeds) > 1) " Lines are 95% intervals over the seeds."
     )
   )
@@ -41,34 +38,4 @@ importance_table <- function(table) {
     list(table$label, figures(table$importance), html_bars(table$importance, table$conf_low, table$conf_high)),
     c(as.character(table$panel[1]), "Importance", "")
   ))
-}
-
-baseline_explanation <- function(fit) {
-  terms <- tidy(fit)
-  linear <- is.null(fit$learners[[1]]$nodes)
-  # Every seed lists the same inputs in the same order.
-  estimate <- rowMeans(matrix(terms$estimate, ncol = length(fit$seeds)))
-  terms <- terms[seq_along(estimate), ]
-  used <- which(!is.na(terms$channel) & estimate != 0)
-  absent <- not_applicable("SHAP values and the importances of pathways are for networks, and this is a baseline.")
-  if (length(used) == 0) {
-    return(list(absent, tag("p", "It uses none of its inputs, and gives every sample the same prediction.")))
-  }
-  shown <- first_few(used[order(-abs(estimate[used]))], 20)
-  terms <- terms[shown, ]
-  by_channel <- fit$inputs$kind == "genomic" & terms$feature %in% c("(burden)", fit$inputs$features)
-  list(
-    absent,
-    tag(
-      "p", if (linear) "The largest coefficients" else "The inputs with the most splits, as a mean over the seeds",
-      ", of ", count_text(length(used)), " that are not 0.",
-      if (linear) " Abundances and numeric covariates are standardised, and alterations are counts."
-    ),
-    html_table(c(
-      list(Input = ifelse(by_channel, paste(terms$feature, terms$channel), terms$feature)),
-      if (fit$outcome$kind == "multiclass") list(Class = terms$level),
-      stats::setNames(list(figures(estimate[shown])), if (linear) "Coefficient" else "Splits"),
-      list(html_bars(estimate[shown]))
-    ))
-  )
 }

@@ -58,10 +58,6 @@ as_numerals <- function(text) {
   structure(text, class = "tfgatenet_numerals")
 }
 
-count_text <- function(x) {
-  formatC(x, format = "d", big.mark = ",")
-}
-
 # With three decimals, or else as many as give the largest of the values `like` about three figures.
 figures <- function(x, like = x) {
   largest <- max(abs(like[is.finite(like)]), 0)
@@ -74,11 +70,6 @@ estimate_text <- function(estimate, low, high) {
   text <- vapply(Map(c, estimate, low, high), function(row) unclass(figures(row, c(row[1], 1))), character(3))
   interval <- ifelse(is.na(low) | is.na(high), "not defined", paste(text[2, ], "to", text[3, ]))
   list(estimate = as_numerals(text[1, ]), interval = as_numerals(interval))
-}
-
-prose_list <- function(items) {
-  last <- length(items)
-  if (last < 2) items else paste(paste(items[-last], collapse = ", "), "and", items[last])
 }
 
 # For a table's column with no name: a bar from `start` to each value, with its interval, on a scale between `limits`.

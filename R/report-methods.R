@@ -1,9 +1,8 @@
-# Every statement here is read from the fit, since the model that made it is not stored.
 methods_paragraph <- function(fit, judged, cite) {
   sentences <- c(
     data_sentences(fit, judged, cite),
     input_sentences(fit),
-    if (is_baseline(fit)) baseline_sentences(fit, cite) else c(network_sentences(fit, cite), training_sentences(fit)),
+    learner_report(fit)$training(fit, cite),
     calibration_sentence(fit),
     evaluation_sentences(fit, judged, cite),
     sprintf(
@@ -34,37 +33,20 @@ data_sentences <- function(fit, judged, cite) {
   )
 }
 
-term_names <- function(fit, kind) {
-  vapply(Filter(function(term) term$kind == kind, fit$inputs$terms), `[[`, "", "name")
-}
-
 input_sentences <- function(fit) {
-  inputs <- fit$inputs
-  covariates <- term_names(fit, "covariate")
-  columns <- fit[["columns"]]$feature
-  features <- if (is_baseline(fit)) sum(seq_along(inputs$features) %in% columns) else length(inputs$features)
+  recipe <- fit$recipe
+  space <- space_named(recipe$space)
+  covariates <- term_names(fit$recipe, "covariate")
+  columns <- learner_of(fit$model)$inputs_used(fit)
+  features <- sum(columns > 0)
   parts <- c(
-    if (features > 0) paste(count_text(features), feature_noun(inputs)),
-    if (length(term_names(fit, "burden")) > 0 || 0 %in% columns) "the log count of each kind of alteration",
+    if (features > 0) paste(count_text(features), space$noun),
+    if (length(term_names(fit$recipe, "burden")) > 0 || 0 %in% columns) "the log count of each kind of alteration",
     if (length(covariates) > 0) paste0("the covariate", if (length(covariates) > 1) "s", " ", prose_list(covariates))
   )
   c(
-    if (features > 0) encoding_sentences(inputs),
-    sprintf("The model predicted %s from %s.", target_phrase(fit), prose_list(parts))
-  )
-}
-
-encoding_sentences <- function(inputs) {
-  if (inputs$kind == "metabolomic") {
-    return(paste0(
-      "Abundances were ", if (inputs$log) "logged, with zeros at half of the lowest training value, and ",
-      "standardised without regard to the test samples; a missing value entered as the mean."
-    ))
-  }
-  c(
-    if (inputs$mutation_cap == 1 && "mutation" %in% inputs$channels) "Mutation counts were capped at 1.",
-    "What was not measured entered as unaltered.",
-    if (length(inputs$scales) > 0) paste("Values of", prose_list(names(inputs$scales)), "were standardised by gene.")
+    if (features > 0) space$sentences(recipe),
+    sprintf("The model predicted %s from %s.", fit_family(fit)$target(fit), prose_list(parts))
   )
 }
 
@@ -86,15 +68,9 @@ evaluation_sentences <- function(fit, judged, cite) {
       paste0(
         "Performance was assessed on ", judged_phrase(judged), ", with 95% intervals from 2,000 draws of a Bayesian ",
         "bootstrap of the patients, with a mid-p correction for small samples",
-        if (judged$kind == "binary") "; AUPRC is average precision",
-        if (judged$kind == "survival") "; the C-index is Harrell's", "."
+        sprintf("; %s", as.character(fit_family(fit)$method)), "."
       )
     },
-    if (!is_baseline(fit)) {
-      sprintf(
-        "Predictions were explained by DeepSHAP %s against %d training samples.",
-        cite(c("lundberg", "shrikumar")), min(100L, length(split_rows(fit$cohort, "train")))
-      )
-    }
+    learner_report(fit)$explaining(fit, cite)
   )
 }

@@ -15,8 +15,8 @@ report_page <- function(fit, title, cohort, call) {
     Cohort = cohort_section(fit, audit, cohort),
     Performance = performance_section(fit, judged),
     Calibration = calibration_section(fit, judged),
-    Explanations = explanation_section(fit, judged),
-    Model = model_section(fit),
+    Explanations = learner_report(fit)$explanation(fit, judged),
+    Model = learner_report(fit)$model(fit),
     Methods = list(methods_paragraph(fit, judged, cite), footnote("Checksum of the fit: ", checksum))
   ))
   sections$References <- reference_section(cite())
@@ -49,14 +49,14 @@ report_head <- function(title) {
 
 report_header <- function(fit, title, judged, audit) {
   card <- function(name, value, detail) tag("div", tag("span", name), tag("strong", value), tag("span", detail))
-  validated <- !is_baseline(fit) || fit$settings$with_validation
-  learned <- length(split_rows(fit$cohort, c("train", if (validated) "validation")))
-  scores <- judged$metrics[judged$metrics$metric %in% outcome_kinds[[fit$outcome$kind]]$headline, ]
+  parts <- learner_of(fit$model)$learned_from(fit$settings)
+  learned <- count_text(length(split_rows(fit$cohort, parts)))
+  scores <- judged$metrics[judged$metrics$metric %in% fit_family(fit)$headline, ]
   tag(
     "header",
     tag("p", class = "kicker", "tfgatenet report, ", format(Sys.Date())),
     tag("h1", title),
-    tag("p", if (title != fit$name) list(fit$name, ". "), "Predicts ", target_phrase(fit), "."),
+    tag("p", if (title != fit$name) list(fit$name, ". "), "Predicts ", fit_family(fit)$target(fit), "."),
     tag(
       "div",
       class = "cards",
@@ -67,18 +67,9 @@ report_header <- function(fit, title, judged, audit) {
           card("Judged on", count_text(nrow(judged$samples)), judged$noun)
         )
       },
-      card("Learned from", count_text(learned), if (validated) "samples, with validation" else "training samples")
+      card("Learned from", learned, if (length(parts) > 1) "samples, with validation" else "training samples")
     ),
-    audit_warning(audit, term_names(fit, "covariate"))
-  )
-}
-
-target_phrase <- function(fit) {
-  switch(fit$outcome$kind,
-    continuous = "a continuous outcome",
-    survival = "the hazard of an event",
-    binary = describe_target(fit),
-    sprintf("one of %d classes (%s)", length(fit$levels), some_of(fit$levels, 6))
+    audit_warning(audit, term_names(fit$recipe, "covariate"))
   )
 }
 
@@ -94,7 +85,7 @@ judged_samples <- function(fit, cohort, call) {
   kept <- cohort[match(scored$samples$sample, rownames(cohort)), ]
   metrics <- suppressMessages(assess(
     fit, kept,
-    keep_seen = TRUE, calibration = fit$outcome$kind == "binary", source = NULL, check_burden = FALSE
+    keep_seen = TRUE, calibration = fit_family(fit)$thresholded, source = NULL, check_burden = FALSE
   ))
   c(scored, list(
     cohort = kept, metrics = metrics, external = external, left_out = sum(!is.na(cohort$samples$outcome)) - nrow(kept),
@@ -106,19 +97,8 @@ judged_phrase <- function(judged) {
   paste(count_text(nrow(judged$samples)), judged$noun)
 }
 
-model_section <- function(fit) {
-  if (is_baseline(fit)) {
-    settings <- fit$settings[names(fit$settings) != "kind"]
-    return(list(
-      html_table(list(Setting = names(settings), Value = vapply(settings, format, ""))),
-      not_applicable("A baseline has no layers or learning curves.")
-    ))
-  }
-  layers <- layer_table(fit)
-  stacked <- ggplot2::facet_wrap(ggplot2::vars(.data$measure), ncol = 1, scales = "free_y")
-  learning <- autoplot(fit, "learning") + stacked
-  side_by_side(
-    html_table(list(Layer = layers$layer, Units = layers$units, Edges = layers$edges, Parameters = layers$parameters)),
-    html_figure(learning, "Learning curves. A line for each seed, with a point at the epoch that was kept.", 4.6)
-  )
+# The parts of a report that differ by learner: the `model` section, the `explanation`, and the methods' sentences on
+# `training` and on `explaining`.
+learner_report <- function(fit) {
+  list(network = network_report, baseline = baseline_report)[[fit$model$learner]]()
 }

@@ -6,7 +6,7 @@ performance_section <- function(fit, judged) {
     ))
   }
   metrics <- judged$metrics[!startsWith(judged$metrics$metric, "calibration"), ]
-  binary <- judged$kind == "binary"
+  binary <- family_named(judged$family)$thresholded
   list(
     tag(
       "p", "On ", judged_phrase(judged), " (", count_text(length(unique(judged$patient))), " patients), which took no ",
@@ -29,12 +29,7 @@ metric_table <- function(metrics) {
 }
 
 prediction_figure <- function(judged) {
-  caption <- switch(judged$kind,
-    continuous = "Observed against predicted values. The dashed line is equality.",
-    survival = "Kaplan-Meier curves, split at the median predicted risk.",
-    "Numbers of samples, by observed and predicted class."
-  )
-  html_figure(plot_predictions(judged), caption, max(3.6, 0.4 * length(judged$levels)))
+  html_figure(plot_predictions(judged), prediction_figure_of(judged)$caption, max(3.6, 0.4 * length(judged$levels)))
 }
 
 curve_figures <- function(judged) {
@@ -50,22 +45,24 @@ curve_figures <- function(judged) {
 
 # Folded away, and cut short for a large cohort.
 sample_predictions <- function(judged, most = 500) {
+  family <- family_named(judged$family)
   rows <- first_few(seq_along(judged$label), most)
-  observed <- labels_as_outcome(judged$label[rows], judged$levels)
-  prediction <- judged$probability[rows]
-  predicted <- switch(judged$kind,
-    multiclass = list(
-      Predicted = as.character(prediction_columns(prediction, judged$kind, judged$levels)$.pred_class),
+  observed <- family$as_outcome(judged$label[rows], judged$levels)
+  prediction <- judged$prediction[rows]
+  predicted <- if (family$outputs(judged$levels) > 1) {
+    list(
+      Predicted = as.character(family$columns(prediction, judged$levels)$.pred_class),
       "Its probability" = figures(vapply(prediction, max, 0))
-    ),
-    stats::setNames(list(figures(prediction)), capitalised(describe_explained(judged$kind, judged$levels[2])))
-  )
-  observed <- if (judged$kind == "continuous") figures(observed) else as.character(observed)
+    )
+  } else {
+    stats::setNames(list(figures(prediction)), capitalised(family$explained(judged$levels[2])))
+  }
+  observed <- if (is.object(observed)) as.character(observed) else figures(observed)
   tag(
     "details",
     tag("summary", "Each sample's prediction"),
     html_table(c(list(Sample = judged$samples$sample[rows], Observed = observed), predicted)),
-    if (judged$kind == "survival") footnote("A time with + is censored."),
+    if (!is.null(family$footnote)) footnote(family$footnote),
     if (length(judged$label) > most) footnote("The first ", most, " by name. augment() gives all.")
   )
 }

@@ -1,6 +1,3 @@
-# Keys of inst/report/references.tsv, by the start of a fit's name.
-model_sources <- c("TF-GateNet" = "tf_gatenet", "Dual-BINN" = "dual_binn", "P-NET" = "pnet", PiDeeL = "pideel")
-
 prior_sources <- function(name) {
   known <- c("Reactome", "TRRUST", "DoRothEA", "ClassyFire", "STRING")
   tolower(known[vapply(known, grepl, TRUE, name, fixed = TRUE)])

@@ -29,12 +29,12 @@
 #' @export
 write_report <- function(fit, file, title = NULL, cohort = NULL) {
   call <- environment()
-  check_any_fit(fit)
+  fit <- checked_fit(fit)
   check_string(file)
   title <- title %||% fit$name
   check_string(title)
   if (!is.null(cohort)) {
-    check_cohort(cohort)
+    cohort <- checked_cohort(cohort)
   }
   target <- report_target(file, call)
   write_whole(charToRaw(report_page(fit, title, cohort, call)), target, call)

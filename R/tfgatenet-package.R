@@ -1,6 +1,8 @@
 #' @keywords internal
 #' @importFrom rlang %||% .data caller_env
 #' @importFrom Rcpp Module
+#' @importFrom Matrix sparseMatrix
+#' @importFrom survival Surv
 #' @useDynLib tfgatenet, .registration = TRUE
 "_PACKAGE"
 

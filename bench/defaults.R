@@ -45,7 +45,7 @@ for (name in names(cohorts)) {
   cohort <- development(cohorts[[name]])
   # Seed 7 gives other folds than those on which the settings were tried.
   result <- suppressMessages(benchmark_models(
-    cohort, line_up(cohort$kind == "genomic"),
+    cohort, line_up("mutation" %in% names(cohort$assays)),
     seeds = 1:5, folds = 5, repeats = 2, seed = 7
   ))
   predictions <- tidy(result, "predictions")

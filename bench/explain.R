@@ -75,7 +75,7 @@ for (name in if (wanted("real")) c("prostate", "gastric")) {
 # The ranks of the planted terms and TFs, and how many of the top ten features are planted.
 planted_ranks <- function(cohort, layers, preset) {
   features <- feature_table(cohort)
-  model <- quietly(fit(cohort, if (cohort$kind == "genomic") tf_gatenet(preset) else dual_binn(preset)))
+  model <- quietly(fit(cohort, if ("mutation" %in% names(cohort$assays)) tf_gatenet(preset) else dual_binn(preset)))
   table <- node_importance(model)
   planted <- function(layer) {
     role <- switch(layer, tf = "tf", pathway_1 = "pathway", structure_1 = "class")

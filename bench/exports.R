@@ -11,7 +11,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1]
 sizes <- if (length(arguments) > 1) arguments[-1] else c("small", "real", "large")
 methods <- getNamespaceInfo("tfgatenet", "S3methods")
-methods <- methods[methods[, 1] != "build_network", , drop = FALSE]
+methods <- methods[methods[, 1] != "lay_out", , drop = FALSE]
 reached <- character()
 shown_from <- 1
 

@@ -19,10 +19,10 @@ wrong <- function(seed, n, folds, repeats, inflation) {
     fold <- c(replicate(2, sample(rep_len(seq_len(folds), n / 2))))
     list(
       round = rep(round, n), sample = seq_len(n), patient = seq_len(n), label = label, fold = fold,
-      probability = out_of_fold(x[[1]], label, fold), probability_reference = out_of_fold(x[[2]], label, fold)
+      prediction = out_of_fold(x[[1]], label, fold), prediction_reference = out_of_fold(x[[2]], label, fold)
     )
   }))
-  scores <- list(kind = "binary", inflation = inflation, conf_level = 0.95)
+  scores <- list(family = "binary", inflation = inflation, conf_level = 0.95)
   tests <- internal$patient_tests(paired, scores, 400, seed)
   gains <- vapply(split(seq_len(nrow(paired)), paste(paired$round, paired$fold)), function(rows) {
     auroc <- function(column) internal$point_metrics(paired[[column]][rows], paired$label[rows])[[1]]

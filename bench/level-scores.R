@@ -9,7 +9,7 @@ two_models <- function(label, predict, patient = seq_along(label)) {
   draw <- function() stats::rnorm(max(patient))[patient] * sqrt(0.8) + stats::rnorm(length(label)) * sqrt(0.2)
   shared <- draw()
   noise <- function() (shared + draw()) / sqrt(2)
-  list(label = label, patient = patient, probability = predict(noise()), probability_reference = predict(noise()))
+  list(label = label, patient = patient, prediction = predict(noise()), prediction_reference = predict(noise()))
 }
 
 # `hidden` of the cases look like controls. A patient has `copies` samples, or if `matched` one of each class.
@@ -77,7 +77,7 @@ with_calibration <- function(table, scored, kind) {
   if (kind != "binary") {
     return(table)
   }
-  rbind(table, internal$calibration_metrics(scored$probability, scored$label, scored$patient, 0.95))
+  rbind(table, internal$calibration_metrics(scored$prediction, scored$label, scored$patient, 0.95))
 }
 
 intervals <- function(scored, kind, resamples, seed = 1) {
@@ -91,7 +91,7 @@ judge <- function(design, n, truth) {
     scored <- design$simulate(n)
     table <- intervals(scored, design$kind, 500, seed)
     paired <- tibble::new_tibble(c(scored, list(sample = seq_len(n), round = rep(1, n), fold = rep(1, n))))
-    tests <- internal$patient_tests(paired, list(kind = design$kind, inflation = 1, conf_level = 0.95), 500, seed)
+    tests <- internal$patient_tests(paired, list(family = design$kind, inflation = 1, conf_level = 0.95), 500, seed)
     list(
       covered = stats::setNames(table$conf_low <= truth + 1e-9 & table$conf_high >= truth - 1e-9, table$metric),
       rejected = stats::setNames(tests$p_value <= 0.05, ifelse(tests$test == "delong", "delong", tests$metric))

@@ -21,10 +21,10 @@ held_out_auroc <- function(x, label, train) {
 for (study in studies) {
   cohorts <- list(defined = suppressWarnings(read_cbioportal(study)), inferred = without_definitions(study))
   cohort <- cohorts$defined
-  matrices <- lapply(names(cohort$channels), feature_matrix, cohort = cohort)
+  matrices <- lapply(names(cohort$assays), feature_matrix, cohort = cohort)
   altered <- Reduce(`|`, matrices)
   altered[is.na(altered)] <- FALSE
-  mutation <- cohort$channels$mutation
+  mutation <- cohort$assays$mutation
   listed <- lapply(mutation$panels, function(panel) setdiff(panel$covers, panel$assumed))
   symbols <- tfgatenet:::symbols_in(colnames(cohort), unlist(listed), tfgatenet:::hgnc_aliases())
   on_all <- symbols %in% Reduce(intersect, listed)

@@ -1,5 +1,6 @@
-# Saves cohorts and fits of the current format version, with their predictions, for tests/testthat/test-formats.R.
-# Run it once for each new version. It never overwrites a fixture: every later release must open those as they are.
+# Saves cohorts and fits of the installed version, with their predictions, for tests/testthat/test-formats.R.
+# Run it once for each format, with xgboost installed. It never overwrites a fixture: every later release must open
+# those as they are.
 library(tfgatenet)
 
 small <- function(kind) {
@@ -8,25 +9,43 @@ small <- function(kind) {
   split_cohort(cohort, c(0.6, 0.2, 0.2))
 }
 cohorts <- list(genomic = small("genomic"), metabolomic = small("metabolomic"))
+outcomes <- list(multiclass = factor(1:60 %% 3), continuous = 100 + sin(1:60), survival = survival::Surv(1:60, 1:60 %% 3 > 0))
+others <- lapply(outcomes, function(outcome) split_cohort(as_cohort(cohorts$metabolomic, outcome), c(0.6, 0.2, 0.2)))
+mutation <- feature_matrix(cohorts$genomic, "mutation")
+expression <- withr::with_seed(1, mutation + stats::rnorm(length(mutation)))
+with_expression <- as_cohort(list(mutation = mutation, expression = expression), samples = sample_table(cohorts$genomic))
+with_expression$priors <- cohorts$genomic$priors
+
 brief_fit <- function(cohort, model, ...) fit(cohort, model, seeds = 1:2, control = fit_control(epochs = 5), ...)
-with_outcome <- function(outcome) split_cohort(as_cohort(cohorts$genomic, outcome), c(0.6, 0.2, 0.2))
-fits <- list(
-  tf_gatenet = brief_fit(cohorts$genomic, tf_gatenet(), covariates = c("age", "site")),
-  tf_gatenet_paper = calibrate_model(brief_fit(cohorts$genomic, tf_gatenet("paper"))),
-  dual_binn = brief_fit(cohorts$metabolomic, dual_binn()),
-  attention = brief_fit(cohorts$metabolomic, dual_binn("paper", fusion = "attention")),
-  logistic = brief_fit(cohorts$metabolomic, baseline_model("logistic")),
-  tree = brief_fit(cohorts$genomic, baseline_model("tree")),
-  multiclass = brief_fit(with_outcome(factor(1:60 %% 3)), tf_gatenet()),
-  continuous = brief_fit(with_outcome("age"), tf_gatenet()),
-  survival = brief_fit(with_outcome(survival::Surv(1:60, 1:60 %% 3 > 0)), tf_gatenet())
+both <- c("age", "site")
+baselines <- list(
+  logistic = baseline_model("logistic"), elastic_net = baseline_model("elastic_net"), svm = baseline_model("svm"),
+  tree = baseline_model("tree"), forest = baseline_model("forest", trees = 5), clinical = baseline_model("clinical"),
+  xgboost = baseline_model("xgboost", trees = 5), ten_dm = baseline_model("ten_dm", trees = 5)
+)
+fits <- c(
+  lapply(baselines, brief_fit, cohort = cohorts$metabolomic, covariates = both),
+  network = lapply(others, brief_fit, dual_binn(), covariates = both),
+  elastic_net = lapply(others, brief_fit, baselines$elastic_net),
+  genomic = lapply(
+    list(
+      tf_gatenet = tf_gatenet(tf = FALSE), paper = tf_gatenet("paper"), pnet = pnet(), bkgnet = bkgnet(),
+      burden = baseline_model("burden"), xgboost = baseline_model("xgboost", burden = TRUE, trees = 5)
+    ),
+    brief_fit,
+    cohort = cohorts$genomic, covariates = both
+  ),
+  list(
+    expression = brief_fit(with_expression, tf_gatenet()),
+    multiclass = brief_fit(split_cohort(as_cohort(cohorts$genomic, outcomes$multiclass), c(0.6, 0.2, 0.2)), NULL),
+    unlogged = calibrate_model(brief_fit(cohorts$metabolomic, dual_binn(branches = "pathway", log = FALSE)))
+  )
 )
 
-file <- sprintf("tests/testthat/fixtures/format-%d.rds", fits[[1]]$format_version)
+file <- sprintf("tests/testthat/fixtures/format-%d-%s.rds", fits[[1]]$format_version, utils::packageVersion("tfgatenet"))
 stopifnot("This version has its fixture." = !file.exists(file))
-dir.create(dirname(file), showWarnings = FALSE)
 saveRDS(list(
   cohorts = cohorts, samples = lapply(cohorts, sample_table), features = lapply(cohorts, feature_table),
-  matrices = list(feature_matrix(cohorts$genomic, "mutation"), feature_matrix(cohorts$metabolomic)),
-  fits = fits, predictions = lapply(fits, predict)
+  matrices = list(mutation, feature_matrix(cohorts$metabolomic)), fits = fits, predictions = lapply(fits, predict),
+  curves = predict(fits$network.survival, eval_time = c(10, 30))
 ), file, compress = "xz")

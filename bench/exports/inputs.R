@@ -55,7 +55,7 @@ own_inputs <- list(
 )
 
 derived_inputs <- alist(
-  samples = sample_table(cohort), channels = names(cohort$channels),
+  samples = sample_table(cohort), channels = names(cohort$assays),
   matrices = sapply(channels[1], feature_matrix, cohort = cohort, sparse = TRUE, simplify = FALSE)
 )
 

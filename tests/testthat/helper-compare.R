@@ -3,7 +3,6 @@ skip_without_baseline <- function(kind) {
 }
 
 quick_benchmark <- function(cohort = example_cohort(), ..., seeds = 1:2, control = fit_control(epochs = 3)) {
-  testthat::skip_if_not_installed("Matrix")
   models <- list(network = tf_gatenet(), plain = tf_gatenet(gate = FALSE), burden = baseline_model("burden"))
   suppressMessages(benchmark_models(cohort, models, seeds = seeds, control = control, resamples = 50, ...))
 }
@@ -21,19 +20,19 @@ null_pair <- function(patients, copies = 1, digits = 8) {
     round(stats::plogis(shared + stats::rnorm(patients)[patient] + 0.2 * stats::rnorm(label)), digits)
   }
   tibble::tibble(
-    round = 1L, sample = as.character(seq_along(label)), patient = patient, label = label, probability = predict(),
-    probability_reference = predict(), fold = "1"
+    round = 1L, sample = as.character(seq_along(label)), patient = patient, label = label, prediction = predict(),
+    prediction_reference = predict(), fold = "1"
   )
 }
 
 tests_of_pair <- function(pair, resamples = 0) {
-  patient_tests(pair, list(kind = "binary", inflation = 1, conf_level = 0.95), resamples, 1)
+  patient_tests(pair, list(family = "binary", inflation = 1, conf_level = 0.95), resamples, 1)
 }
 
 # The cohort with other values and labels in these rows.
 with_changed_rows <- function(cohort, rows, labels = TRUE) {
   matrices <- lapply(channel_matrices(cohort), function(x) {
-    x[rows, ] <- if (cohort$kind == "genomic") x[rows, rev(seq_len(ncol(x)))] else 1.5 * x[rev(rows), ]
+    x[rows, ] <- if (space_of(cohort)$name == "genomic") x[rows, rev(seq_len(ncol(x)))] else 1.5 * x[rev(rows), ]
     x
   })
   if (labels) {

@@ -8,7 +8,7 @@ mean_seed_score <- function(fit, metric) {
 }
 
 channel_matrices <- function(cohort) {
-  lapply(stats::setNames(nm = names(cohort$channels)), feature_matrix, cohort = cohort)
+  lapply(stats::setNames(nm = names(cohort$assays)), feature_matrix, cohort = cohort)
 }
 
 # A cohort with the samples and priors of `cohort`, and other values.

@@ -53,7 +53,7 @@ pack_study <- function(folder, archive) {
 }
 
 channel_matrices <- function(cohort) {
-  lapply(stats::setNames(nm = names(cohort$channels)), feature_matrix, cohort = cohort)
+  lapply(stats::setNames(nm = names(cohort$assays)), feature_matrix, cohort = cohort)
 }
 
 # A cohort of samples that have the genes `mutated`, a named list.

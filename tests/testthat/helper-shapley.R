@@ -13,8 +13,8 @@ dozen_inputs <- function(kind) {
 
 # Shapley values of one sample by enumeration, through predict() alone, in the order of tidy(shap_values()).
 exact_shapley <- function(model, sample, background) {
-  channels <- model$inputs$channels
-  features <- model$inputs$features
+  channels <- model$recipe$channels
+  features <- model$recipe$features
   flat <- function(cohort) {
     columns <- lapply(channels, function(channel) feature_matrix(cohort, channel)[, features, drop = FALSE])
     do.call(cbind, columns)[, order(rep(seq_along(features), length(channels))), drop = FALSE]
@@ -29,7 +29,7 @@ exact_shapley <- function(model, sample, background) {
   matrices <- lapply(stats::setNames(seq_along(channels), channels), function(k) {
     structure(mixed[, seq(k, inputs, length(channels))], dimnames = list(paste0("s", seq_along(coalition)), features))
   })
-  worth <- as.vector(rowsum(predict(model, as_cohort(matrices))[[3]], coalition)) / nrow(references)
+  worth <- as.vector(rowsum(predict(model, as_cohort(matrices), check_burden = FALSE)[[3]], coalition)) / nrow(references)
   vapply(seq_len(inputs), function(i) {
     without <- which(!present[, i])
     sum((worth[without + 2^(i - 1)] - worth[without]) / inputs / choose(inputs - 1, rowSums(present)[without]))

@@ -116,7 +116,7 @@ test_that("a correction that cannot be applied is refused", {
   expect_error(correct(feature = "{a}", name = "methylhistidine"), "no single compound")
   expect_error(correct(feature = "{a}", class = "Amino acids"), "class that ClassyFire lacks")
   expect_error(correct(feature = "{a}", superclass = "Lipids", subclass = "Amino acids"), "two ClassyFire lineages")
-  expect_error(annotate_metabolites(as_cohort(list(mutation = cbind(TP53 = 0:1)))), "must be metabolomic")
+  expect_error(annotate_metabolites(as_cohort(list(mutation = cbind(TP53 = 0:1)))), "needs a metabolomic")
 })
 
 test_that("coverage counts the metabolites of each branch", {

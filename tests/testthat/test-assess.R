@@ -24,7 +24,7 @@ test_that("intervals resample patients, not samples", {
   y <- rep(0:1, 50)
   p <- stats::plogis(y + stats::rnorm(100))
   spread <- function(copies, patients) {
-    scored <- list(probability = rep(p, copies), label = rep(y, copies), patient = patients)
+    scored <- list(prediction = rep(p, copies), label = rep(y, copies), patient = patients)
     stats::sd(outcome_metrics("binary", scored, 1000)[-1, "accuracy"])
   }
   accuracy <- mean((p >= 0.5) == y)
@@ -34,11 +34,11 @@ test_that("intervals resample patients, not samples", {
 
 test_that("a proportion has the mid-p interval, and no interval collapses on a perfect test set", {
   y <- rep(0:1, c(6, 4))
-  perfect <- list(probability = 0.1 + 0.8 * y + 1:10 / 1000, label = y)
+  perfect <- list(prediction = 0.1 + 0.8 * y + 1:10 / 1000, label = y)
   table <- summarise_resamples(outcome_metrics("binary", perfect, 20000), 0.95)
   expect_equal(table$conf_low[table$metric %in% c("recall", "specificity")], 0.05^(1 / c(4, 6)), tolerance = 0.03)
   expect_true(all(table$conf_high - table$conf_low > 0.2))
-  ordered <- list(probability = 10:1, label = as_survival(1:10, rep(1, 10), NULL))
+  ordered <- list(prediction = 10:1, label = as_survival(1:10, rep(1, 10), NULL))
   expect_lt(summarise_resamples(outcome_metrics("survival", ordered, 500), 0.95)$conf_low, 0.9)
   expect_true(all(is.na(summarise_resamples(outcome_metrics("binary", perfect), 0.95)$conf_low)))
 })

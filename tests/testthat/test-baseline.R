@@ -1,7 +1,7 @@
 training_matrix <- function(fit, part = c("train", "validation")) {
   cohort <- fit$cohort[split_rows(fit$cohort, part), ]
   list(
-    cohort = cohort, x = baseline_matrix(encode_inputs(fit$inputs, cohort), fit$columns),
+    cohort = cohort, x = baseline_matrix(encode_inputs(fit$recipe, cohort), fit$columns),
     y = as.integer(cohort$samples$outcome) - 1
   )
 }
@@ -14,7 +14,7 @@ for (kind in omics_kinds) {
     for (cohort in c(list(example_cohort()), if (kind != "burden") list(example_cohort("metabolomic")))) {
       model <- quick_fit(cohort, baseline_model(kind))
       expect_gt(estimate_of(assess(model, resamples = 0), "auroc"), 0.6)
-      expect_true(all(rapply(unclass(model), is.atomic)))
+      expect_true(all(rapply(unclass(model), function(x) is.atomic(x) || inherits(x, "dgCMatrix"))))
       expect_named(tidy(model), c("seed", "feature", "channel", "estimate"))
       expect_output(print(summary(model)), baseline_kinds[[kind]]$name)
       changed <- quick_fit(with_changed_rows(model$cohort, split_rows(model$cohort, "test")), baseline_model(kind))

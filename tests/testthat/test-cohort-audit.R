@@ -47,7 +47,7 @@ test_that("rank sums agree with rank()", {
   group <- sample(0:3, 30, TRUE)
   ranks <- apply(replace(x, is.na(x), 0)[group > 0, ], 2, function(v) rank(v) - sum(v < 0) - (sum(v == 0) + 1) / 2)
   expected <- unname(t(rowsum(ranks, group[group > 0]))) / sum(group > 0)
-  expect_equal(summarise_channel(matrix_channel(x), group, 3, 10)$rank_sum, expected)
+  expect_equal(summarise_channel(cell_table(as_cohort(x))$cells$abundance, group, 3, 10)$rank_sum, expected)
 })
 
 test_that("every kind of outcome is audited, on the samples that a model would see", {

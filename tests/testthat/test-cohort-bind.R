@@ -16,7 +16,7 @@ test_that("binding undoes subsetting", {
   expect_equal(channel_matrices(bound), channel_matrices(cohort))
   fields <- c("samples", "features", "priors")
   expect_equal(unclass(bound)[fields], unclass(cohort)[fields])
-  expect_length(bound$channels$mutation$panels, 1)
+  expect_length(bound$assays$mutation$panels, 1)
 })
 
 test_that("outcomes and clinical columns are reconciled, or refused", {

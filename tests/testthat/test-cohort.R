@@ -15,7 +15,6 @@ test_that("matrices are joined by name, and what one lacks is not measured", {
 })
 
 test_that("sparse and dense matrices give one cohort, and read back alike", {
-  skip_if_not_installed("Matrix")
   other <- small_matrix(0, c("X", "Y"))
   cohort <- as_cohort(list(mutation = Matrix::Matrix(small_matrix(), sparse = TRUE), deletion = other))
   expect_equal(channel_matrices(cohort), channel_matrices(as_cohort(list(mutation = small_matrix(), deletion = other))))
@@ -110,8 +109,9 @@ test_that("a study with a class of its own is dealt out like any other", {
 })
 
 test_that("a sparse matrix has the dense one's cells, also where an event lies off its panel", {
-  channel <- new_channel(1:3, c(3, 1, 2), c(2, NA, 1), c(1, 1, 2), list(new_panel(c("a", "b")), new_panel("b")))
-  cohort <- new_cohort(list(sample = 1:3), list(feature = c("a", "b", "c")), list(mutation = channel))
+  channel <- new_cells(1:3, c(3, 1, 2), c(2, NA, 1), c(1, 1, 2), list(new_panel(c("a", "b")), new_panel("b")))
+  assay <- alteration_assay(channel, 3)
+  cohort <- new_cohort(list(sample = 1:3), list(feature = c("a", "b", "c")), list(mutation = assay))
   expect_equal(unname(feature_matrix(cohort)), rbind(c(0, 0, 2), c(NA, 0, NA), c(NA, 1, NA)))
   expect_equal(as.matrix(feature_matrix(cohort, sparse = TRUE)), feature_matrix(cohort))
 })

@@ -43,7 +43,6 @@ test_that("the tests of a benchmark agree with stats", {
 })
 
 test_that("permutation p-values are uniform where the labels are noise", {
-  skip_if_not_installed("Matrix")
   cohort <- example_cohort()[1:80, 1:40]
   cohort$samples$split <- rep(c("train", "train", "validation", "test"), 20)
   withr::local_seed(3)
@@ -73,10 +72,10 @@ test_that("samples are compared only within their fold", {
   # Each fold's own scale makes no difference between two models.
   pair <- null_pair(90)
   pair$fold <- rep(1:3, each = 30)
-  rescaled <- replace(pair, "probability", list(pair$probability^pair$fold))
+  rescaled <- replace(pair, "prediction", list(pair$prediction^pair$fold))
   expect_equal(tests_of_pair(rescaled, 50)[1:3, ], tests_of_pair(pair, 50)[1:3, ])
   area <- with(mean_curve(split(pair, pair$fold), "roc"), mean(y))
-  expect_equal(area, point_metrics(pair$probability, pair$label, fold = pair$fold)[["auroc"]], tolerance = 0.005)
+  expect_equal(area, point_metrics(pair$prediction, pair$label, fold = pair$fold)[["auroc"]], tolerance = 0.005)
 })
 
 test_that("a real signal stands outside the permutation null", {

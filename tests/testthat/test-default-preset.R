@@ -32,13 +32,13 @@ test_that("the pathways still carry the signal, and burden has its own share", {
   pathways <- importance[importance$layer == "pathway_1", ]
   expect_setequal(pathways$node[1:2], c("Pathway 1", "Pathway 4"))
   expect_gt(pathways$importance[2], 0.01)
-  expect_setequal(importance$node[importance$layer == "burden"], paste(genomic_channels, "burden"))
+  expect_setequal(importance$node[importance$layer == "burden"], paste(alteration_names, "burden"))
   expect_lt(shap_gap(model, cohort[1:40, ]), 1e-4)
 })
 
 test_that("burden is scaled up to the genes that were not covered", {
   other <- simulate_cohort(samples = 2000, seed = 2)
-  burden <- function(x) colMeans(expm1(encode_inputs(model$inputs, x)$burden))
+  burden <- function(x) colMeans(expm1(encode_inputs(model$recipe, x)$burden))
   unplanted <- which(is.na(feature_table(other)$planted))
   expect_equal(burden(other[, unplanted[1:170]]), burden(other[, unplanted]), tolerance = 0.05)
 })
@@ -63,7 +63,7 @@ test_that("a channel of measurements is standardised, learned from and explained
   expect_lt(shap_gap(fitted, with_expression(expression)[1:20, ]), 1e-4)
   short <- function(x) predict(quick_fit(with_expression(x), seeds = 1, epochs = 1))
   expect_equal(short(100 * expression + 7), short(expression), tolerance = 1e-4)
-  expect_failure_naming(predict(fitted, with_expression(expression + 50)), "expression is on another scale")
+  expect_failure_naming(predict(fitted, with_expression(expression + 50)), "another scale.*expression")
   expect_failure_naming(as_cohort(list(mutations = expression)), "Name the matrices")
 })
 
@@ -72,7 +72,7 @@ test_that("calibrating a default fit uses each sample only where it was held out
   development <- model$cohort[seen$samples$sample, ]
   held <- validation_folds(sample_table(development), 2)[, 1]
   own <- predict(quick_fit(cohort, seeds = 2, epochs = NULL), development)$.pred_metastatic
-  expect_equal(seen$probability[held], own[held])
+  expect_equal(seen$prediction[held], own[held])
 })
 
 clinical <- function(cohort) {

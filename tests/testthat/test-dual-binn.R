@@ -30,7 +30,7 @@ test_that("a metabolite with no annotation reaches the default's prediction, and
   expect_gt(max(abs(predict(model, changed)$.pred_case - predict(model)$.pred_case)), 1e-4)
   expect_message(fit(cohort, dual_binn("paper"), seeds = 1, control = fit_control(1)), paste0("no\\s+place.*", orphan))
   both <- intersect(cohort$priors$pathways$members$feature, cohort$priors$classes$members$feature)
-  expect_setequal(quick_fit(cohort, dual_binn(dual_annotated = TRUE), 1, 1)$inputs$features, both)
+  expect_setequal(quick_fit(cohort, dual_binn(dual_annotated = TRUE), 1, 1)$recipe$features, both)
   expect_failure_naming(quick_fit(with_values(`colnames<-`(x, 1:120))), "dense_net")
 })
 
@@ -53,7 +53,7 @@ test_that("values are logged once, whatever form they come in", {
 
 test_that("zeros, gaps and flat metabolites are settled by the training rows", {
   values <- cbind(a = c(0, 200, 800, NA, 3000), b = c(100, 300, 900, 500, 0), flat = c(7, 7, 7, 7, 9))
-  expect_message(inputs <- abundance_inputs(as_cohort(values), 1:4, NULL, NULL), "no variation.*flat")
+  expect_message(inputs <- abundance_recipe(as_cohort(values), 1:4, NULL, NULL), "no variation.*flat")
   logged <- log(c(100, 200, 800))
   encoded <- encode_abundance(inputs, as_cohort(values))
   a <- encoded$feature == 1

@@ -6,13 +6,22 @@ two_panel_cohort <- function(sizes = c(200, 200), panels = NULL, extra_rate = 0.
   rate <- rbind(rep(c(0.1, 0), each = 40), rep(c(0.1, extra_rate), each = 40))[panel, ]
   mutation <- matrix(stats::runif(length(rate)) < rate, ncol = 80, dimnames = list(NULL, genes))
   cohort <- as_cohort(list(mutation = mutation))
-  cohort$channels$mutation$panel <- panel
-  cohort$channels$mutation$panels <- panels %||% lapply(c("A", "B"), new_panel, covers = genes, defined = FALSE)
+  cohort$assays$mutation$panel <- panel
+  cohort$assays$mutation$panels <- panels %||% lapply(c("A", "B"), new_panel, covers = genes, defined = FALSE)
   cohort
 }
 
+basis_of <- function(cohort, rows) {
+  unshared_basis(cell_table(cohort, rows), NULL)
+}
+
 shared_panel_genes <- function(cohort, rows) {
-  is.na(unshared_basis(cohort, rows))
+  is.na(basis_of(cohort, rows))
+}
+
+# Of a model that has seen these inputs, and no panel.
+bare_recipe <- function(genes, measured) {
+  list(features = genes, channels = colnames(measured), measured = unname(measured), aliases = no_aliases(), mutation_cap = 1)
 }
 
 is_altered <- function(cohort, rows = seq_len(nrow(cohort))) {
@@ -28,11 +37,11 @@ test_that("definitions decide where they are at hand", {
 
 test_that("otherwise a gene goes only if its own absence from a panel is beyond chance", {
   cohort <- two_panel_cohort(extra_rate = 0.08)
-  expect_equal(unshared_basis(cohort, 1:400), rep(c(NA, "inferred"), each = 40))
+  expect_equal(basis_of(cohort, 1:400), rep(c(NA, "inferred"), each = 40))
   # G1 is on both panels, and its two mutations happen to be on the second.
   x <- feature_matrix(cohort)
   x[, 1] <- seq_len(400) > 398
-  cohort$channels$mutation[c("sample", "feature", "value")] <- matrix_channel(x)[c("sample", "feature", "value")]
+  cohort$assays$mutation$values <- as_cohort(list(mutation = x))$assays$mutation$values
   expect_equal(shared_panel_genes(cohort, 1:400), 1:80 <= 40)
 })
 
@@ -72,7 +81,7 @@ test_that("blocks of NA in a matrix are panels, and scattered ones are not", {
 test_that("chance absences cost no genes", {
   expect_true(all(shared_panel_genes(two_panel_cohort(c(3, 400)), 1:403)))
   same <- two_panel_cohort(c(1, 400))
-  same$channels$mutation$panel <- rep_len(1:2, 401)
+  same$assays$mutation$panel <- rep_len(1:2, 401)
   expect_gt(mean(shared_panel_genes(same, 1:401)), 0.95)
   expect_true(all(shared_panel_genes(example_cohort(), 1:100)))
 })
@@ -81,8 +90,7 @@ test_that("samples outside the training rows change nothing", {
   cohort <- two_panel_cohort()
   rows <- seq(1, 400, 2)
   changed <- cohort
-  extra <- list(sample = rep(2L, 40), feature = 41:80, value = rep(1, 40))
-  changed$channels$mutation[names(extra)] <- Map(c, cohort$channels$mutation[names(extra)], extra)
+  changed$assays$mutation$values[setdiff(1:200, rows), 41:80] <- 1
   expect_equal(shared_panel_genes(changed, rows), shared_panel_genes(cohort[rows, ], seq_along(rows)))
   expect_true(all(shared_panel_genes(changed, 1:400)))
 })
@@ -106,7 +114,7 @@ test_that("a patient's inputs are the same alone and in company", {
     maf <- data.frame(gene = sample(genes, 6000, TRUE), id = sample(ids[-80], 6000, TRUE))
     calls <- matrix(sample(c(0, 0, 0, 2, -2, NA), 30 * 80, TRUE), 30, dimnames = list(genes[1:30], ids))
     measured <- cbind(mutation = TRUE, amplification = seq_along(genes) <= 30)
-    inputs <- gene_inputs(genes, measured, no_aliases(), 1)
+    inputs <- bare_recipe(genes, measured)
     sheet <- data.frame(sample = ids, sample_type = "Primary", panel = c("A", "B", NA, "WES"))
     encoded <- function(rows, with_calls) {
       own <- maf[maf$id %in% ids[rows], ]
@@ -147,7 +155,7 @@ test_that("a panel, or genes under other names, do not pass for an exome", {
     maf = c(toy_maf_header, "G1 | Missense_Mutation | S1"),
     ensembl = c(toy_maf_header, "ENSG00000141510 | Missense_Mutation | S1")
   )
-  inputs <- gene_inputs(genes, cbind(mutation = rep(TRUE, 2500)), no_aliases(), 1)
+  inputs <- bare_recipe(genes, cbind(mutation = rep(TRUE, 2500)))
   coverage <- function(maf, ...) encode_genes(inputs, read_genomic(file.path(folder, maf), ...))$coverage
   expect_equal(coverage("maf"), 1)
   expect_equal(coverage("maf", exome = FALSE), 1 / 2500)
@@ -173,6 +181,6 @@ test_that("a gene under two symbols is one input, in training and in new data", 
 
 test_that("a gene is measured wherever one of its symbols is", {
   cohort <- as_cohort(list(deletion = cbind(NEW = c(NA, NA, NA, 0), OLD = c(0, 1, NA, NA))))
-  merged <- with_one_symbol_a_gene(cohort, "NEW", list(alias = "OLD", approved = "NEW"))
-  expect_equal(unname(feature_matrix(merged)), cbind(c(0, 1, NA, 0)))
+  merged <- with_one_symbol_a_gene(cell_table(cohort), "NEW", list(alias = "OLD", approved = "NEW"))
+  expect_equal(dense_cells(merged$cells$deletion, merged$features), cbind(c(0, 1, NA, 0)))
 })

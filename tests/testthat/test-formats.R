@@ -1,8 +1,8 @@
 test_that("cohorts and fits of every format version open whole, and predict as they did", {
-  skip_if_not_installed("Matrix")
   local_empty_data_folder()
-  for (version in seq_len(max(fit_format_version, cohort_format_version))) {
-    saved <- readRDS(test_path("fixtures", sprintf("format-%d.rds", version)))
+  fixtures <- lapply(list.files(test_path("fixtures"), "^format-", full.names = TRUE), readRDS)
+  expect_setequal(vapply(fixtures, function(saved) saved$fits[[1]]$format_version, 0L), seq_len(fit_format_version))
+  for (saved in fixtures) {
     expect_equal(lapply(saved$cohorts, sample_table), saved$samples)
     expect_equal(lapply(saved$cohorts, feature_table), saved$features)
     expect_equal(feature_matrix(saved$cohorts$genomic, "mutation"), saved$matrices[[1]])
@@ -11,8 +11,26 @@ test_that("cohorts and fits of every format version open whole, and predict as t
     expect_equal(lapply(saved$fits, predict), saved$predictions, tolerance = 1e-5)
     for (model in saved$fits) {
       expect_output(print(summary(model)), model$name, fixed = TRUE)
+      expect_identical(checked_fit(model)$model$name, model$name)
+    }
+    if (!is.null(saved$curves)) {
+      expect_equal(predict(saved$fits$network.survival, eval_time = c(10, 30)), saved$curves, tolerance = 1e-5)
     }
   }
+})
+
+test_that("an old fit serves every tool, and its damage is still noticed", {
+  saved <- readRDS(test_path("fixtures", "format-1.rds"))
+  old <- saved$fits$survival
+  expect_equal(unclass(augment(old)$outcome)[, "time"], 1:60)
+  expect_s3_class(sample_table(bind_cohorts(old$cohort[1:5, ], old$cohort[6:9, ]))$outcome, "Surv")
+  old <- saved$fits$tf_gatenet
+  expect_identical(node_importance(old), node_importance(checked_fit(old)))
+  expect_identical(tidy(shap_values(old, saved$cohorts$genomic[1:2, ])), tidy(shap_values(old, old$cohort[1:2, ])))
+  expect_true(file.exists(suppressMessages(write_report(old, withr::local_tempfile(fileext = ".html")))))
+  expect_s3_class(quick_fit(saved$cohorts$metabolomic, seeds = 1, epochs = 1), "tfgatenet_fit")
+  old$weights[[1]][[1]][1] <- !old$weights[[1]][[1]][1]
+  expect_failure_naming(predict(old), "damaged")
 })
 
 test_that("a saved fit predicts identically in a new process with an empty data folder", {

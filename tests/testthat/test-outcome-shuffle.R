@@ -72,7 +72,7 @@ test_that("both null tests serve every outcome", {
     expect_equal(tidy(permuted)$p_value[1], 0.1)
     expect_output(print(permuted), "all with age")
     rewired <- suppressMessages(rewiring_test(cohort, rewirings = 2, folds = 2, control = fit_control(epochs = 1)))
-    expect_equal(tidy(rewired)$metric, metric_names(cohort$samples$outcome))
+    expect_equal(tidy(rewired)$metric, metric_names(family_of(cohort$samples$outcome)))
     expect_draws(autoplot(rewired))
   }
 })

@@ -5,11 +5,10 @@ followed_table <- data.frame(
 by_columns <- c(time = "OS", event = "state")
 
 test_that("every route gives the same survival outcome, and its columns are no features", {
-  skip_if_not_installed("survival")
   cohort <- as_cohort(followed_table, by_columns)
   outcome <- sample_table(cohort)$outcome
   expect_equal(as.character(outcome), c("3", "0+", "7.5", NA, NA))
-  expect_equal(as.matrix(outcome[1:2]), cbind(time = c(3, 0), event = 1:0))
+  expect_equal(as.matrix(outcome[1:2]), cbind(time = c(3, 0), status = 1:0))
   expect_output(print(cohort), "survival, 3 known with 2 events")
   expect_output(print(sample_table(cohort)), "0+", fixed = TRUE)
 
@@ -48,7 +47,6 @@ test_that("a bad survival outcome is refused", {
 })
 
 test_that("a linear graph on one full batch matches coxph, with ties", {
-  skip_if_not_installed("survival")
   withr::local_seed(2)
   x <- matrix(stats::rnorm(360), 120)
   times <- ceiling(3 * stats::rexp(120, exp(x %*% c(0.8, -0.5, 0))))
@@ -72,7 +70,6 @@ test_that("a linear graph on one full batch matches coxph, with ties", {
 })
 
 test_that("curves and the C-index match the survival package", {
-  skip_if_not_installed("survival")
   model <- quick_fit(outcome_cohort("survival"))
   table <- augment(model)
   learned <- table[table$split != "test", ]
@@ -86,7 +83,7 @@ test_that("curves and the C-index match the survival package", {
   weights <- rep_len(1:3, nrow(table))
   copies <- rep(seq_along(risk), weights)
   expect_equal(
-    point_metrics(risk[copies], unclass(table$outcome)[copies], "survival")[[1]],
+    point_metrics(risk[copies], table$outcome[copies], "survival")[[1]],
     survival::concordance(survival::Surv(table$months, table$died)[copies] ~ risk[copies], reverse = TRUE)$concordance
   )
 })
@@ -94,7 +91,7 @@ test_that("curves and the C-index match the survival package", {
 test_that("the gastric survival cohort is as published", {
   samples <- sample_table(real_cohort("gastric_survival"))
   expect_equal(c(table(samples$split)), c(test = 60, train = 121))
-  expect_equal(sum(as.matrix(samples$outcome)[, "event"]), 34)
+  expect_equal(sum(as.matrix(samples$outcome)[, "status"]), 34)
 })
 
 test_that("curves have every time of an event, or else 1000 from the first to the last", {

@@ -86,7 +86,7 @@ test_that("benchmarks compare networks with glmnet's baselines", {
     expect_output(print(result), "corrected t")
     predictions <- subset(tidy(result, "predictions"), model == "net")
     expect_equal(predictions$outcome, cohort$samples$outcome[match(predictions$sample, rownames(cohort))])
-    metric <- utils::tail(outcome_kinds[[kind]]$headline, 1)
+    metric <- utils::tail(family_named(kind)$headline, 1)
     scores <- result$metrics$estimate[result$metrics$metric == metric] * if (kind == "multiclass") -1 else 1
     expect_gt(scores[2], scores[3])
     expect_draws(autoplot(result))
@@ -99,7 +99,7 @@ test_that("the clinical baseline's coefficients are in the outcome's units", {
   cohort <- fits$continuous$cohort
   model <- suppressMessages(fit(cohort, baseline_model("clinical", cost = 1e4), covariates = "age", seeds = 1))
   training <- subset(augment(model), split != "test")
-  term <- model$inputs$terms[[1]]
+  term <- model$recipe$terms[[1]]
   expected <- stats::lm(training$outcome ~ term_columns(term, training$age))
   expect_equal(training$.pred, unname(stats::fitted(expected)), tolerance = 1e-4)
   expect_equal(tidy(model)$estimate, unname(stats::coef(expected)), tolerance = 1e-4)

@@ -8,7 +8,7 @@ test_that("a value below detection is a low one", {
     table <- data.frame(sample = paste0("s", 1:120), group, if (logged) x else exp(x))
     table$m1[group == 1] <- "<LOD"
     model <- quick_fit(as_cohort(table, "group"), dense_net(), seeds = 1, epochs = 1)
-    cells <- encode_inputs(model$inputs, model$cohort)
+    cells <- encode_inputs(model$recipe, model$cohort)
     marker <- cells$value[cells$feature == 1][order(cells$sample[cells$feature == 1])]
     expect_lt(max(marker[group == 1]), min(marker[group == 0]))
   }

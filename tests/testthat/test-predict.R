@@ -23,7 +23,7 @@ test_that("coverage is reported, and too little is refused", {
   expect_equal(attr(got, "coverage"), rep(0.8, 400))
   expect_failure_naming(predict(model, cohort[, 1:30]), "cover only 10")
   expect_failure_naming(predict(model, matrices["mutation"]), "no amplification and deletion")
-  expect_failure_naming(predict(model, example_cohort("metabolomic")), "takes genomic")
+  expect_failure_naming(predict(model, example_cohort("metabolomic")), "needs a genomic cohort")
 
   matrices$mutation[2, ] <- matrices$deletion[2, ] <- NA
   expect_warning(got <- predict(model, matrices), "1 sample covers under 50")
@@ -43,10 +43,10 @@ test_that("a damaged fit is called that", {
   damages <- list(
     function(x) replace(x, "weights", list(NULL)),
     function(x) `[[<-`(x, "seeds", 1:3),
-    function(x) utils::modifyList(x, list(inputs = list(features = rev(x$inputs$features)))),
+    function(x) utils::modifyList(x, list(recipe = list(features = rev(x$recipe$features)))),
     function(x) utils::modifyList(x, list(graph = list(blocks = list(pathway_1 = list(from = 1e9))))),
     function(x) replace(x, "weights", list(lapply(x$weights, lapply, flipped))),
-    function(x) utils::modifyList(x, list(cohort = list(channels = list(mutation = list(sample = 1L))))),
+    function(x) utils::modifyList(x, list(cohort = list(assays = list(mutation = list(rows = 1L))))),
     function(x) structure(1, class = class(x))
   )
   for (damage in damages) {
@@ -56,7 +56,7 @@ test_that("a damaged fit is called that", {
 })
 
 test_that("the core itself refuses a graph or weights that do not fit", {
-  inputs <- encode_inputs(model$inputs, cohort)
+  inputs <- encode_inputs(model$recipe, cohort)
   graph <- model$graph
   graph$blocks$pathway_1$from[1] <- NA
   expect_error(core_network(graph, inputs), "pathway_1")

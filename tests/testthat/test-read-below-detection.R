@@ -1,5 +1,5 @@
 stored_abundance <- function(cohort) {
-  dense_channel(cohort$channels$abundance, colnames(cohort))
+  assay_matrix(cohort, "abundance")
 }
 
 undetected_table <- function(token = "<LOD") {

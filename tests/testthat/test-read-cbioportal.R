@@ -80,7 +80,7 @@ test_that("any sample or patient column can be the outcome", {
 })
 
 test_that("a panel study does not pass for an exome, nor an exome for a panel", {
-  covers <- function(cohort) vapply(cohort$channels$mutation$panels, panel_covers, TRUE, "ELSEWHERE")
+  covers <- function(cohort) vapply(cohort$assays$mutation$panels, panel_covers, TRUE, "ELSEWHERE")
   many <- c(toy_maf_header, sprintf("G%d | Silent | S1", 1:2001))
   expect_false(covers(read_cbioportal(local_toy_study())))
   expect_true(covers(read_cbioportal(local_toy_study(), exome = TRUE)))

@@ -56,7 +56,7 @@ test_that("every kind of outcome has a report", {
 
 test_that("a table of many classes keeps each count at its name", {
   levels <- paste("A long name, number", 1:3)
-  scored <- list(kind = "multiclass", levels = levels, label = c(0, 0), probability = rep(list(c(0.1, 0.2, 0.7)), 2))
+  scored <- list(family = "multiclass", levels = levels, label = c(0, 0), prediction = rep(list(c(0.1, 0.2, 0.7)), 2))
   drawn <- ggplot2::ggplot_build(plot_predictions(scored))
   cell <- drawn$data[[2]][drawn$data[[2]]$label == 2, ]
   axes <- drawn$layout$panel_params[[1]]
@@ -73,7 +73,7 @@ test_that("a baseline's report has its coefficients or splits, and nothing of ne
   largest <- terms[which.max(abs(terms$estimate)), ]
   page <- report_of(model)
   expect_says(page, sprintf("<tbody><tr><td>%s</td><td>%s</td>", largest$feature, largest$level), "alpha = 0.5")
-  expect_says(page, "<strong>320</strong><span>training samples")
+  expect_says(page, "<strong>320</strong><span>samples, with validation")
   expect_omits(page, "DeepSHAP", "Adam")
   expect_says(report_of(quick_fit(model = baseline_model("forest", trees = 5))), "Splits", "trees = 5", "2 seeds")
 })
@@ -138,7 +138,6 @@ test_that("names and labels stay text, in any locale", {
 })
 
 test_that("the groups of the calibration plot agree with stats and survival", {
-  skip_if_not_installed("survival")
   exact <- stats::binom.test(7, 30)$conf.int
   expect_equal(unname(unlist(share_interval(7 / 30, 30))), c(7 / 30, exact))
   expect_equal(unname(unlist(mean_interval(c(1, 4, 6, 9), 4))), c(5, stats::t.test(c(1, 4, 6, 9))$conf.int))

@@ -1,0 +1,147 @@
+#' Do the same nodes come out on top again?
+#'
+#' Compares the top `k` of each signal between every pair of seeds, and between bootstrap resamples of the patients and
+#' the whole set of samples. The resamples are explained by the same fit, with no retraining.
+#'
+#' The signals are each layer of [node_importance()], by mean absolute SHAP value; `"edge"`, the edges between layers of
+#' [attribution_flow()], by magnitude; and `"gate"`, the pathways whose [gates][gate_values] are most raised in the
+#' second level, or in the samples of above-median risk if the outcomes are not known. Edges are compared between seeds
+#' only.
+#'
+#' @inheritParams shap_values
+#' @param k The sizes of the top sets. A signal with no more than `k` nodes is left out at that size.
+#' @param resamples The number of bootstrap resamples.
+#' @param seed Decides the resamples.
+#' @param x A result of `stability()`.
+#' @param type `"overlap"` or `"recurrent"`.
+#' @return An object for [autoplot()][autoplot.tfgatenet_stability]. Its `tidy()` gives:
+#' * `"overlap"`: `signal`, `across` (`"seeds"` or `"bootstrap"`), `k`, the number of `pairs`, their mean `jaccard`
+#'   index and its `sd`, and roughly the index that sets drawn by `chance` would have.
+#' * `"recurrent"`: for each `signal` the 20 nodes that are most often in a seed's top 20: `node`, `label`, the number
+#'   of those `seeds`, their `share`, and the `mean_rank`.
+#' @examples
+#' stable <- stability(fit(example_cohort(), seeds = 1:3))
+#' tidy(stable)
+#' tidy(stable, "recurrent")
+#' @export
+stability <- function(fit, new_data = NULL, k = c(10, 20, 50), resamples = 100, seed = 1, background = 100,
+                      min_coverage = 0.5) {
+  fit <- checked_network(fit)
+  check_thresholded(fit_family(fit), "stability()")
+  check_counts(k, min = 1)
+  check_count(resamples, min = 0, max = 1e4)
+  check_seed(seed)
+  explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), edges = TRUE)
+  weights <- resample_weights(explainer$cohort$samples$patient, resamples, seed)
+  signals <- c(attribution_signals(fit, explainer, weights), gate_signal(fit, explainer, weights))
+  signals <- Filter(function(signal) nrow(signal$nodes) > 1, signals)
+  overlap <- do.call(rbind, unname(Map(signal_overlap, names(signals), signals, list(sort(unique(k))))))
+  if (is.null(overlap)) {
+    cli::cli_abort("Nothing to compare: that takes two seeds or some {.arg resamples}, and more nodes than {.arg k}.")
+  }
+  recurrent <- do.call(rbind, unname(Map(recurrent_nodes, names(signals), signals)))
+  structure(list(overlap = overlap, recurrent = recurrent, seeds = length(fit$seeds)), class = "tfgatenet_stability")
+}
+
+# How often each sample is drawn: samples by resamples, after a first column for the samples as they are.
+resample_weights <- function(patients, resamples, seed) {
+  patient <- match(patients, unique(patients))
+  drawn <- with_own_seed(seed, stats::rmultinom(resamples, max(patient), rep(1, max(patient))))
+  cbind(1, drawn[patient, , drop = FALSE])
+}
+
+# A signal is a table of `nodes`, with their scores by `seeds` and perhaps by the columns of `weights`, as `bootstrap`.
+attribution_signals <- function(fit, explainer, weights) {
+  magnitude <- attributions_by_seed(explainer, fit$weights)$magnitude
+  places <- lapply(explainer$layers, layer_places, explainer$places)
+  pooled <- unlist(places, use.names = FALSE)
+  resampled <- if (ncol(weights) > 1) crossprod(abs(attributions_by_sample(explainer, fit$weights, pooled)), weights)
+  signals <- Map(function(layer, at) {
+    list(
+      nodes = tibble::tibble(node = layer$nodes, label = layer$labels), seeds = magnitude[at, , drop = FALSE],
+      bootstrap = resampled[match(at, pooled), , drop = FALSE]
+    )
+  }, explainer$layers, places)
+  edges <- flow_edges(explainer, fit$graph)
+  edges <- edges[edges$to_layer != "prediction", ]
+  nodes <- tibble::tibble(
+    node = sprintf("%s:%s > %s", edges$from_layer, edges$from, edges$to),
+    label = sprintf("%s > %s", edges$from_label, edges$to_label)
+  )
+  c(signals, list(edge = list(nodes = nodes, seeds = magnitude[edges$place, , drop = FALSE])))
+}
+
+gate_signal <- function(fit, explainer, weights) {
+  gates <- gates_by_seed(fit, explainer$encoded)
+  high <- is_second_level(explainer$cohort, fit)
+  if (!all(c(TRUE, FALSE) %in% high)) {
+    risk <- explainer$prediction
+    high <- risk > stats::median(risk)
+  }
+  if (is.null(gates) || !any(high, na.rm = TRUE)) {
+    return(list())
+  }
+  within <- function(group) proportions(weights * (high %in% group), 2)
+  contrast <- within(TRUE) - within(FALSE)
+  # A resample with only one of the groups has no contrast.
+  contrast <- contrast[, !is.na(colSums(contrast)), drop = FALSE]
+  list(gate = list(
+    nodes = tibble::tibble(node = paste0(gates$nodes$layer, ":", gates$nodes$node), label = gates$nodes$label),
+    seeds = do.call(cbind, lapply(gates$values, crossprod, contrast[, 1])),
+    bootstrap = crossprod(mean_of(gates$values), contrast)
+  ))
+}
+
+# For each column of `scores`, the rows of its `k` highest. A score of 0 or less is no signal, and would tie.
+top_members <- function(scores, k) {
+  lapply(seq_len(ncol(scores)), function(column) {
+    top <- utils::head(order(scores[, column], decreasing = TRUE), k)
+    top[scores[top, column] > 0]
+  })
+}
+
+jaccard_matrix <- function(sets) {
+  sizes <- lengths(sets)
+  shared <- crossprod(table(unlist(sets), factor(rep(seq_along(sets), sizes), seq_along(sets))))
+  unname(shared / pmax(outer(sizes, sizes, `+`) - shared, 1))
+}
+
+signal_overlap <- function(name, signal, sizes) {
+  nodes <- nrow(signal$nodes)
+  do.call(rbind, lapply(intersect(c("seeds", "bootstrap"), names(Filter(length, signal))), function(across) {
+    ranked <- top_members(signal[[across]], max(sizes))
+    do.call(rbind, lapply(sizes[sizes < nodes & length(ranked) > 1], function(k) {
+      sets <- lapply(ranked, utils::head, k)
+      jaccard <- if (across == "seeds") {
+        jaccard_matrix(sets)[lower.tri(diag(length(sets)))]
+      } else {
+        vapply(sets[-1], function(set) sum(set %in% sets[[1]]) / max(length(union(set, sets[[1]])), 1), 0)
+      }
+      tibble::tibble(
+        signal = name, across = across, k = as.integer(k), pairs = length(jaccard), jaccard = mean(jaccard),
+        sd = stats::sd(!!jaccard), chance = k / (2 * nodes - k)
+      )
+    }))
+  }))
+}
+
+recurrent_nodes <- function(name, signal, top = 20) {
+  seeds <- tabulate(unlist(top_members(signal$seeds, top)), nrow(signal$nodes))
+  mean_rank <- rowMeans(apply(-signal$seeds, 2, rank))
+  table <- tibble::tibble(signal = name, !!!signal$nodes, seeds, share = seeds / !!ncol(signal$seeds), mean_rank)
+  table[utils::head(order(-seeds, mean_rank), min(top, sum(seeds > 0))), ]
+}
+
+#' @rdname stability
+#' @export
+tidy.tfgatenet_stability <- function(x, type = c("overlap", "recurrent"), ...) {
+  rlang::check_dots_empty()
+  x[[rlang::arg_match(type)]]
+}
+
+#' @export
+print.tfgatenet_stability <- function(x, ...) {
+  cli::cat_line(cli::pluralize("<stability> {x$seeds} seed{?s}"))
+  print(x$overlap, ...)
+  invisible(x)
+}
