@@ -2,9 +2,11 @@ alteration_table <- function(data) {
   cell_table(data, assays = intersect(names(data$assays), alteration_names))
 }
 
-# For each of two such tables, a list of each sample's mutated genes, as codes from 1 among the genes that both measured.
+# For each of two such tables, a list of each sample's mutated genes, as codes from 1 among those that both measured.
 mutation_profiles <- function(tables) {
-  if (!any(vapply(tables, function(table) is.null(table$cells[["mutation"]]), TRUE))) channel_profiles(tables, "mutation")
+  if (all(vapply(tables, function(table) "mutation" %in% names(table$cells), TRUE))) {
+    channel_profiles(tables, "mutation")
+  }
 }
 
 channel_profiles <- function(tables, name) {

@@ -1,5 +1,5 @@
-# Counts or flags of alterations in genes, as a sparse matrix. A cell that is not stored is 0 where the sample's `panel`,
-# an index into `panels`, covers the gene, and was not measured elsewhere.
+# Counts or flags of alterations in genes, as a sparse matrix. A cell that is not stored is 0 where the sample's
+# `panel`, an index into `panels`, covers the gene, and was not measured elsewhere.
 alteration_names <- c("mutation", "amplification", "deletion")
 
 alteration_type <- function() {

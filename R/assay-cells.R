@@ -26,7 +26,8 @@ cell_table <- function(data, rows = NULL, assays = names(data$assays)) {
   features <- data$features$feature
   samples <- length(rows %||% data$samples$sample)
   list(samples = samples, features = features, cells = lapply(data$assays[assays], function(assay) {
-    assay_cells(if (is.null(rows)) assay else subset_assay(assay, rows, seq_along(features), features), samples, features)
+    chosen <- if (is.null(rows)) assay else subset_assay(assay, rows, seq_along(features), features)
+    assay_cells(chosen, samples, features)
   }))
 }
 

@@ -23,7 +23,10 @@ assay_type <- function(assay) {
 
 # Any other name is a measurement of genes, such as expression.
 type_of_name <- function(name) {
-  assay_type(list(type = if (name %in% alteration_names) "alterations" else switch(name, abundance = "abundances", "measurements")))
+  if (name %in% alteration_names) {
+    return(alteration_type())
+  }
+  if (name == "abundance") abundance_type() else measurement_type()
 }
 
 new_assay <- function(type, values, rows = seq_len(nrow(values)), columns = seq_len(ncol(values)), ...) {
@@ -69,10 +72,13 @@ dense_assay_names <- function(data) {
 }
 
 assay_fits <- function(assay, dims) {
-  within <- function(index, n) is.integer(index) && !anyNA(index) && min(index, 1L) >= 1 && max(index, 0L) <= n
-  isTRUE(assay$type %in% names(assay_types())) && identical(dim(assay$values), unname(lengths(assay[c("rows", "columns")]))) &&
-    within(assay$rows, dims[1]) && within(assay$columns, dims[2]) &&
-    (is.null(assay[["panels"]]) || (length(assay$panel) == length(assay$rows) && within(assay$panel, length(assay$panels))))
+  within <- function(index, n) is.integer(index) && isTRUE(all(index >= 1 & index <= n))
+  panel <- assay[["panel"]] %||% rep(1L, length(assay$rows))
+  all(
+    isTRUE(assay$type %in% names(assay_types())), within(assay$rows, dims[1]), within(assay$columns, dims[2]),
+    identical(dim(assay$values), c(length(assay$rows), length(assay$columns))),
+    length(panel) == length(assay$rows), within(panel, max(1, length(assay[["panels"]])))
+  )
 }
 
 check_assay_values <- function(data, name, call, least = assay_type(data$assays[[name]])$least) {

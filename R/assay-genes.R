@@ -13,7 +13,7 @@ gene_space <- function() {
       c(
         if (recipe$mutation_cap == 1 && "mutation" %in% recipe$channels) "Mutation counts were capped at 1.",
         "What was not measured entered as unaltered.",
-        if (length(recipe$scales) > 0) paste("Values of", prose_list(names(recipe$scales)), "were standardised by gene.")
+        sprintf("Values of %s were standardised by gene.", prose_list(as.character(names(recipe$scales))))
       )
     }
   )
@@ -30,7 +30,8 @@ gene_signals <- function(table, summaries) {
 encode_genes <- function(recipe, data) {
   table <- with_model_genes(cell_table(data, assays = intersect(recipe$channels, names(data$assays))), recipe)
   gene_of <- align_genes(table$features, recipe)
-  table$cells <- Map(standardised_cells, table$cells, recipe$scales[names(table$cells)], list(table$features), list(gene_of))
+  scales <- recipe$scales[names(table$cells)]
+  table$cells <- Map(standardised_cells, table$cells, scales, list(table$features), list(gene_of))
   channels <- lapply(seq_along(recipe$channels), function(k) {
     cells <- table$cells[[recipe$channels[k]]]
     if (!is.null(cells)) encode_gene_channel(cells, k, gene_of, recipe)
@@ -99,7 +100,8 @@ is_targeted <- function(panel) {
 # An exome covers every gene, but not if its genes go by names of another kind altogether. That shows in a sample none
 # of whose altered genes is the model's or looks like a human symbol, or in a file that misses the model beyond chance.
 has_foreign_names <- function(table, gene_of, recipe) {
-  if (all(is.na(gene_of)) && length(table$features) >= 200 && length(table$features) * length(recipe$features) / 20000 >= 20) {
+  genes <- length(gene_of)
+  if (all(is.na(gene_of)) && genes >= 200 && genes * length(recipe$features) / 20000 >= 20) {
     return(TRUE)
   }
   foreign <- is.na(gene_of) & grepl("^(ENS[A-Z]*[GT][0-9]{6}|[0-9]+$|[A-Z]?[a-z]{2})", table$features)

@@ -1,5 +1,5 @@
-# The cell_table() with the genes that share a `key` as one, under the name of the first of them in the order `preferred`.
-# It is measured where any of them is, and takes their largest value.
+# The cell_table() with the genes that share a `key` as one, under the name of the first of them in the order
+# `preferred`. It is measured where any of them is, and takes their largest value.
 merge_genes <- function(table, key, preferred) {
   if (!anyDuplicated(key, incomparables = NA)) {
     return(table)

@@ -1,7 +1,8 @@
 # See space_named().
 metabolite_space <- function() {
   list(
-    name = "metabolomic", noun = "metabolites", encode = encode_abundance, input_name = function(feature, channel) feature,
+    name = "metabolomic", noun = "metabolites", encode = encode_abundance,
+    input_name = function(feature, channel) feature,
     shown = function(recipe, data, encoded) {
       x <- aligned_abundance(data, recipe$features)
       replace(x, x == -Inf, NA)
@@ -16,7 +17,8 @@ metabolite_space <- function() {
     },
     sentences = function(recipe) {
       paste0(
-        "Abundances were ", if (recipe$log) "logged, with those below detection at half of the lowest training value, and ",
+        "Abundances were ",
+        if (recipe$log) "logged, with those below detection at half of the lowest training value, and ",
         "standardised without regard to the test samples; a missing value entered as the mean."
       )
     }

@@ -1,5 +1,5 @@
-# Those of the `genes` of a cell_table() that would tell a model which panel was used, since some but not all of the panels of
-# its samples cover them: a table of `gene` and `basis`. The outcome plays no part.
+# Those of the `genes` of a cell_table() that would tell a model which panel was used, since some but not all of the
+# panels of its samples cover them: a table of `gene` and `basis`. The outcome plays no part.
 panel_markers <- function(genes, table, former_symbols, call) {
   basis <- unshared_basis(table, former_symbols)[genes]
   if (length(genes) > 0 && !anyNA(basis)) {
@@ -71,7 +71,8 @@ missing_in_blocks <- function(table, min_samples = max(5, 0.01 * table$samples))
   gaps <- gaps[lengths(gaps) > 0 & lengths(gaps) < length(table$features)]
   pattern <- set_codes(gaps)
   common <- tabulate(pattern)[pattern] >= min_samples
-  seq_len(length(table$features)) %in% unlist(gaps[common]) & tabulate(as.integer(unlist(gaps)), length(table$features)) < table$samples
+  missing <- tabulate(as.integer(unlist(gaps)), length(table$features))
+  seq_along(missing) %in% unlist(gaps[common]) & missing < table$samples
 }
 
 # Features by the distinct panels that the samples have in one channel: whether coverage is `possible`, going
@@ -130,7 +131,8 @@ altered_by_panel <- function(table, keys, panel) {
   }, table$cells, names(table$cells))
   cells <- do.call(rbind, cells)
   cells <- cells[data.table::rowid(cells[, 1], cells[, 2]) == 1, , drop = FALSE]
-  matrix(tabulate((panel[cells[, 1]] - 1) * length(table$features) + cells[, 2], length(table$features) * length(keys)), length(table$features))
+  genes <- length(table$features)
+  matrix(tabulate((panel[cells[, 1]] - 1) * genes + cells[, 2], genes * length(keys)), genes)
 }
 
 # Which genes a panel with this `share` of the alterations lacks, from each gene's `own` and `total` altered samples.

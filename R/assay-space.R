@@ -5,7 +5,7 @@
 #   encode(recipe, data)               see encode_inputs()
 #   shown(recipe, data, encoded)       the value to show for each sample and input
 #   signals(table, summaries)          for an audit of a cell_table(): each sample's traits, by check and name
-#   input_name(feature, channel)
+#   input_name(feature, channel)       what an input is called
 #   sentences(recipe)                  for a report's methods
 space_named <- function(name) {
   list(genomic = gene_space, metabolomic = metabolite_space)[[name]]()

@@ -68,8 +68,10 @@ score_table <- function(x, what) {
   table <- x[[if (what == "folds") "fits" else what]]
   if (what == "predictions") {
     family <- family_named(x$family)
-    columns <- if (family$thresholded) list(probability = table$prediction) else family$columns(table$prediction, x$levels)
-    table <- tibble::tibble(table[names(table) != "prediction"], !!!columns, outcome = family$as_outcome(table$label, x$levels))
+    predicted <- table$prediction
+    columns <- if (family$thresholded) list(probability = predicted) else family$columns(predicted, x$levels)
+    table <- tibble::tibble(table[names(table) != "prediction"], !!!columns)
+    table$outcome <- family$as_outcome(table$label, x$levels)
   }
   table[setdiff(names(table), c("round", "label", if (x$splits == 1) c("repetition", "fold")))]
 }

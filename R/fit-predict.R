@@ -106,7 +106,8 @@ new_query <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
   refused <- refused | check_signal(encoded, refused, fit, cohort, call)
   refused <- refused | check_covariates(fit, encoded, cohort, call)
   if (check_burden && !is.null(fit[["burden_profile"]])) {
-    check_burden_shift(fit, encoded$burden[!refused & !is_own_sample(fit, cohort, encoded$burden), , drop = FALSE], call)
+    new <- !refused & !is_own_sample(fit, cohort, encoded$burden)
+    check_burden_shift(fit, encoded$burden[new, , drop = FALSE], call)
   }
   list(encoded = encoded, refused = refused)
 }

@@ -8,7 +8,9 @@ baseline_learner <- function() {
     parts = function(trained, seeds) list(learners = lapply(trained, `[[`, "learner")),
     inputs_used = function(fit) unique(fit$columns$feature[fit$columns$feature <= length(fit$recipe$features)]),
     glance = function(fit) list(n_inputs = length(fit$columns$feature)),
-    describe = function(fit, overview) c(paste("Inputs:  ", overview$n_inputs), describe_baseline_settings(fit$settings)),
+    describe = function(fit, overview) {
+      c(paste("Inputs:  ", overview$n_inputs), describe_baseline_settings(fit$settings))
+    },
     complete = function(design, blocks, family, levels) {
       added <- length(design$recipe$features) + seq_along(unlist(lapply(blocks, `[[`, "units")))
       design$columns <- Map(c, design$columns, list(added, rep(1L, length(added))))
@@ -71,7 +73,8 @@ train_baseline <- function(x, columns, replicate, control) {
     ten_dm = learn_selected_forest
   )
   data <- list(
-    family = family_named(replicate$family), targets = list(labels = replicate$labels[rows], events = replicate$events[rows]),
+    family = family_named(replicate$family),
+    targets = list(labels = replicate$labels[rows], events = replicate$events[rows]),
     x = x[rows, , drop = FALSE], y = replicate$labels[rows], patients = replicate$patients[rows],
     is_burden = columns$feature == 0, is_term = columns$is_term, threads = control$threads %||% default_threads()
   )

@@ -5,7 +5,7 @@
 #   class                     of its fits
 #   tunable                   the settings that fit_control() and tune_model() may set
 #   explains                  whether SHAP values and what builds on them are defined
-#   serves(model, family)
+#   serves(model, family)     whether it can learn that outcome
 #   complete(design, blocks, family, levels)   the design with the `blocks` of its terms, made to predict this outcome
 #   train(tasks, problems, control, on_result, on_progress)   for each task what was learned, or else its `error`
 #   parts(trained, seeds)     the fields of a fit, from those results

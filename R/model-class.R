@@ -19,8 +19,9 @@ training_settings <- function(...) {
   )
 }
 
-# Returns the `graph`, or a baseline's `columns`; the `recipe` that says how a cohort is encoded for it, and the names of its `priors`; perhaps also
-# the `cohort` with annotations, and other `settings`. It may learn from the rows `train`, and from no others.
+# Returns the `graph`, or a baseline's `columns`; the `recipe` that says how a cohort is encoded for it, and the names
+# of its `priors`; perhaps also the `cohort` with annotations, and other `settings`. It may learn from the rows `train`,
+# and from no others.
 lay_out <- function(model, cohort, train, call) {
   UseMethod("lay_out")
 }

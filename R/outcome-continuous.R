@@ -7,7 +7,9 @@ continuous_family <- function() {
     describe = function(outcome) sprintf("continuous, %d known", sum(!is.na(outcome))),
     target = function(fit) "a continuous outcome", explained = function(level) "predicted value",
     overview = function(outcome) list("Median outcome" = stats::median(outcome, na.rm = TRUE)),
-    shortfall = function(outcome, part) if (part == "train" && all(outcome == outcome[1])) "only one value of the outcome",
+    shortfall = function(outcome, part) {
+      if (part == "train" && all(outcome == outcome[1])) "only one value of the outcome"
+    },
     scale = function(outcome) list(centre = mean(outcome), spread = stats::sd(outcome)),
     targets = function(outcome) list(labels = (outcome - mean(outcome)) / stats::sd(outcome)),
     glmnet = function(targets, x) {

@@ -29,7 +29,10 @@
 #   audit(outcome)                see class_targets()
 #   calibration(scored, fit)      `groups` from calibration_curve(), their `measure`, and whether they are `shares`
 outcome_families <- function() {
-  list(survival = survival_family, multiclass = multiclass_family, binary = binary_family, continuous = continuous_family)
+  # The first that claims an outcome has it.
+  list(
+    survival = survival_family, multiclass = multiclass_family, binary = binary_family, continuous = continuous_family
+  )
 }
 
 # What holds for a prediction of one number, unless `...` says otherwise.

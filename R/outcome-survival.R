@@ -30,7 +30,8 @@ survival_family <- function() {
 cox_problem <- function(targets, x) {
   y <- cbind(time = rank(targets$labels, ties.method = "min"), status = targets$events)
   ties <- if ("cox.ties" %in% names(formals(glmnet::glmnet))) list(cox.ties = "efron")
-  list(arguments = c(list(x = as.matrix(x), y = y, family = "cox"), ties), strata = factor(targets$events), depth = 0.05)
+  arguments <- c(list(x = as.matrix(x), y = y, family = "cox"), ties)
+  list(arguments = arguments, strata = factor(targets$events), depth = 0.05)
 }
 
 # Cox's likelihood leaves the level of the log hazard open, so each seed's is centred on the samples that it learned

@@ -107,12 +107,15 @@ is_outcome_itself <- function(values, outcome) {
   }
   # A value or a time in other units, or logged, has the same ranks.
   !is.factor(outcome) && is.numeric(values) && sum(!is.na(values)) >= 10 && isTRUE(
-    abs(suppressWarnings(stats::cor(values, cbind(unclass(outcome))[, 1], "pairwise.complete.obs", "spearman"))) > 0.9999
+    abs(suppressWarnings(stats::cor(values, cbind(unclass(outcome))[, 1], "complete.obs", "spearman"))) > 0.9999
   )
 }
 
 is_copy_of_outcome <- function(column, outcome) {
-  if (survival::is.Surv(outcome)) is_part_of_surv(column, outcome) else identical(as.vector(column), as.vector(unname(outcome)))
+  if (survival::is.Surv(outcome)) {
+    return(is_part_of_surv(column, outcome))
+  }
+  identical(as.vector(column), as.vector(unname(outcome)))
 }
 
 # One value a sample, as an outcome of any family has.

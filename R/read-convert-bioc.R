@@ -47,7 +47,10 @@ as_summarized_experiment <- function(cohort, sparse = FALSE) {
   assays <- lapply(stats::setNames(nm = names(cohort$assays)), function(channel) {
     transpose(feature_matrix(cohort, channel, sparse))
   })
-  as_table <- function(table) S4Vectors::DataFrame(lapply(table, function(column) if (is.matrix(column)) I(column) else column), row.names = table[[1]], check.names = FALSE)
+  as_table <- function(table) {
+    columns <- lapply(table, function(column) if (is.matrix(column)) I(column) else column)
+    S4Vectors::DataFrame(columns, row.names = table[[1]], check.names = FALSE)
+  }
   kept <- c(
     unclass(cohort)[c("format_version", "provenance", "priors", "curated")],
     list(continuous = rlang::is_bare_numeric(cohort$samples$outcome)),

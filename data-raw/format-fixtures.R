@@ -9,11 +9,13 @@ small <- function(kind) {
   split_cohort(cohort, c(0.6, 0.2, 0.2))
 }
 cohorts <- list(genomic = small("genomic"), metabolomic = small("metabolomic"))
-outcomes <- list(multiclass = factor(1:60 %% 3), continuous = 100 + sin(1:60), survival = survival::Surv(1:60, 1:60 %% 3 > 0))
+outcomes <- list(
+  multiclass = factor(1:60 %% 3), continuous = 100 + sin(1:60), survival = survival::Surv(1:60, 1:60 %% 3 > 0)
+)
 others <- lapply(outcomes, function(outcome) split_cohort(as_cohort(cohorts$metabolomic, outcome), c(0.6, 0.2, 0.2)))
 mutation <- feature_matrix(cohorts$genomic, "mutation")
 expression <- withr::with_seed(1, mutation + stats::rnorm(length(mutation)))
-with_expression <- as_cohort(list(mutation = mutation, expression = expression), samples = sample_table(cohorts$genomic))
+with_expression <- as_cohort(list(mutation = mutation, expression = expression), samples = tidy(cohorts$genomic))
 with_expression$priors <- cohorts$genomic$priors
 
 brief_fit <- function(cohort, model, ...) fit(cohort, model, seeds = 1:2, control = fit_control(epochs = 5), ...)
@@ -42,7 +44,8 @@ fits <- c(
   )
 )
 
-file <- sprintf("tests/testthat/fixtures/format-%d-%s.rds", fits[[1]]$format_version, utils::packageVersion("tfgatenet"))
+version <- fits[[1]][c("format_version", "package_version")]
+file <- sprintf("tests/testthat/fixtures/format-%s.rds", paste(version, collapse = "-"))
 stopifnot("This version has its fixture." = !file.exists(file))
 saveRDS(list(
   cohorts = cohorts, samples = lapply(cohorts, sample_table), features = lapply(cohorts, feature_table),

@@ -29,7 +29,8 @@ exact_shapley <- function(model, sample, background) {
   matrices <- lapply(stats::setNames(seq_along(channels), channels), function(k) {
     structure(mixed[, seq(k, inputs, length(channels))], dimnames = list(paste0("s", seq_along(coalition)), features))
   })
-  worth <- as.vector(rowsum(predict(model, as_cohort(matrices), check_burden = FALSE)[[3]], coalition)) / nrow(references)
+  predicted <- predict(model, as_cohort(matrices), check_burden = FALSE)[[3]]
+  worth <- as.vector(rowsum(predicted, coalition)) / nrow(references)
   vapply(seq_len(inputs), function(i) {
     without <- which(!present[, i])
     sum((worth[without + 2^(i - 1)] - worth[without]) / inputs / choose(inputs - 1, rowSums(present)[without]))

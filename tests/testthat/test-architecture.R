@@ -1,5 +1,6 @@
 layers <- c(
-  "util", "assay", "outcome", "cohort", "read", "prior", "model", "learner", "fit", "compare", "explain", "plot", "report"
+  "util", "assay", "outcome", "cohort", "read", "prior", "model", "learner", "fit", "compare", "explain",
+  "plot", "report"
 )
 
 source_files <- function() {

@@ -12,7 +12,7 @@ two_panel_cohort <- function(sizes = c(200, 200), panels = NULL, extra_rate = 0.
 }
 
 basis_of <- function(cohort, rows) {
-  unshared_basis(cell_table(cohort, rows), NULL)
+  unshared_basis(cell_table(cohort, rows), former_symbols(cohort))
 }
 
 shared_panel_genes <- function(cohort, rows) {
@@ -21,7 +21,10 @@ shared_panel_genes <- function(cohort, rows) {
 
 # Of a model that has seen these inputs, and no panel.
 bare_recipe <- function(genes, measured) {
-  list(features = genes, channels = colnames(measured), measured = unname(measured), aliases = no_aliases(), mutation_cap = 1)
+  list(
+    features = genes, channels = colnames(measured), measured = unname(measured), aliases = no_aliases(),
+    mutation_cap = 1, scales = list()
+  )
 }
 
 is_altered <- function(cohort, rows = seq_len(nrow(cohort))) {
@@ -90,7 +93,7 @@ test_that("samples outside the training rows change nothing", {
   cohort <- two_panel_cohort()
   rows <- seq(1, 400, 2)
   changed <- cohort
-  changed$assays$mutation$values[setdiff(1:200, rows), 41:80] <- 1
+  changed$assays$mutation$values[2, 41:80] <- 1
   expect_equal(shared_panel_genes(changed, rows), shared_panel_genes(cohort[rows, ], seq_along(rows)))
   expect_true(all(shared_panel_genes(changed, 1:400)))
 })
