@@ -125,6 +125,15 @@ audit_design <- function(n, outcome) {
 
 dense_permutation <- function(cohort, model, ...) permutation_test(cohort, dense_net(), ...)
 
+# With the signal in fixed features, or a fixed seed, one lucky graph or start would serve every cohort.
+reseeded_rewiring <- function(...) rewiring_test(..., seeds = sample.int(1e6, 1))
+
+signal_anywhere <- function() {
+  cohort <- noise(100)
+  signal <- scale(rowSums(log(feature_matrix(cohort)[, sample(60, 4)])))
+  as_cohort(cohort, outcomes$binary(0.5 * c(signal) + sqrt(0.75) * stats::rnorm(100)))
+}
+
 designs <- list(
   "benchmark, split, 200" = benchmark_design(200, "binary"),
   "benchmark, 5 folds, 100" = benchmark_design(100, "binary", folds = 5),
@@ -138,7 +147,7 @@ designs <- list(
   "permutation, matched" = null_design(dense_permutation, repeated(rep(1:50, 2), rep(0:1, each = 50))),
   "permutation, unbalanced" = null_design(dense_permutation, repeated(c(1:25, rep(26:50, 3)), rep(0:1, c(25, 75)))),
   "permutation, covariate" = null_design(permutation_test, confounded, covariates = "age"),
-  "rewiring, 100" = null_design(rewiring_test, function() cohort_of(100, "binary", 0.5)),
+  "rewiring, 100" = null_design(reseeded_rewiring, signal_anywhere),
   "audit, 40" = audit_design(40, "binary"),
   "audit, 100" = audit_design(100, "binary"),
   "audit, 510 at 1:50" = audit_design(510, "binary 1:50"),
