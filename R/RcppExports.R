@@ -57,6 +57,10 @@ nearest_columns <- function(points, sketch, wanted) {
     .Call(`_tfgatenet_nearest_columns`, points, sketch, wanted)
 }
 
+overlaps_of_sets <- function(first, second, weights) {
+    .Call(`_tfgatenet_overlaps_of_sets`, first, second, weights)
+}
+
 scan_lines <- function(file, n) {
     .Call(`_tfgatenet_scan_lines`, file, n)
 }

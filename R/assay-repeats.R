@@ -19,7 +19,7 @@ repeated_measurements <- function(x, most_repeats = 12) {
 # says which samples have a profile.
 standard_profiles <- function(x) {
   x <- unname(x)
-  if (looks_raw(x)) {
+  if (looks_raw(first_few(x, 200))) {
     x <- log(replace(x, x <= 0, NA))
   }
   scale <- learn_scale(x)

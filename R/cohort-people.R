@@ -55,7 +55,7 @@ repeated_in_dense_assays <- function(cohort) {
 
 # Panels show a few common alterations, which strangers share too, so it takes both rare ones and most of them.
 repeated_alterations <- function(cohort) {
-  tables <- rep(list(alteration_table(cohort)), 2)
+  tables <- list(alteration_table(cohort))
   profiles <- mutation_profiles(tables)
   if (is.null(profiles)) {
     return(matrix(0L, 0, 2))

@@ -172,6 +172,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// overlaps_of_sets
+Rcpp::NumericMatrix overlaps_of_sets(const Rcpp::List& first, const Rcpp::List& second, std::vector<double> weights);
+RcppExport SEXP _tfgatenet_overlaps_of_sets(SEXP firstSEXP, SEXP secondSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(overlaps_of_sets(first, second, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // scan_lines
 Rcpp::CharacterVector scan_lines(const Rcpp::List& file, double n);
 RcppExport SEXP _tfgatenet_scan_lines(SEXP fileSEXP, SEXP nSEXP) {
@@ -261,6 +273,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_columns_as_rows", (DL_FUNC) &_tfgatenet_columns_as_rows, 2},
     {"_tfgatenet_summarise_channel", (DL_FUNC) &_tfgatenet_summarise_channel, 4},
     {"_tfgatenet_nearest_columns", (DL_FUNC) &_tfgatenet_nearest_columns, 3},
+    {"_tfgatenet_overlaps_of_sets", (DL_FUNC) &_tfgatenet_overlaps_of_sets, 3},
     {"_tfgatenet_scan_lines", (DL_FUNC) &_tfgatenet_scan_lines, 2},
     {"_tfgatenet_scan_rows", (DL_FUNC) &_tfgatenet_scan_rows, 5},
     {"_tfgatenet_scan_table", (DL_FUNC) &_tfgatenet_scan_table, 4},

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/random.h"
+#include "matrix/overlaps.h"
 
 namespace tfgatenet {
 namespace {
@@ -30,6 +31,15 @@ TEST(Neighbours, AreThoseOfAFullSort) {
     }
   }
   EXPECT_THROW(nearest_neighbours(points, points, kCount, [] {}), std::invalid_argument);
+}
+
+TEST(Overlaps, MustMatterToBothSets) {
+  const Sets first{{{0, 1, 2}, {1, 2, 3}, {2}}, {2, 3, 1}};
+  const Sets second{{{1, 2}, {0, 3}}, {2, 3}};
+  const std::vector<Overlap> found = overlapping_sets(first, second, {1, 10, 100, 1000}, [] {});
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_EQ(std::make_tuple(found[0].first, found[0].second, found[0].shared, found[0].weight),
+            std::make_tuple(0, 0, 2, 110.0));
 }
 
 }  // namespace
