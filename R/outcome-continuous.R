@@ -2,7 +2,7 @@ continuous_family <- function() {
   new_family(
     name = "continuous", noun = "a continuous outcome", claims = is.numeric, link = "identity", loss = "squared error",
     headline = c("rmse", "r_squared"), shown = c("rmse", "mae", "r_squared"), metrics = continuous_metrics,
-    figure = "observed", contrasts = cbind, bind = bind_plainly, strata = outcome_quarters,
+    figure = "observed", contrasts = cbind, bind = function(outcomes, call) unlist(outcomes), strata = outcome_quarters,
     types = function(levels) list(numeric = ".pred"), columns = function(prediction, levels) list(.pred = prediction),
     describe = function(outcome) sprintf("continuous, %d known", sum(!is.na(outcome))),
     target = function(fit) "a continuous outcome", explained = function(level) "predicted value",

@@ -86,7 +86,3 @@ bind_outcomes <- function(outcomes, call) {
   outcomes[!known] <- lapply(outcomes[!known], function(outcome) first[rep(NA_integer_, length(outcome))])
   families[[1]]$bind(outcomes, call)
 }
-
-bind_plainly <- function(outcomes, call) {
-  do.call(c, outcomes)
-}

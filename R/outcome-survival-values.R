@@ -5,6 +5,12 @@ new_survival <- function(time, event) {
   structure(outcome, class = c("tfgatenet_surv", class(outcome)))
 }
 
+#' @export
+`[.tfgatenet_surv` <- function(x, ...) {
+  part <- NextMethod()
+  if (survival::is.Surv(part)) structure(part, class = class(x)) else part
+}
+
 # Surv's own method pads the times, and spells a missing one as text.
 #' @export
 as.character.tfgatenet_surv <- function(x, ...) {

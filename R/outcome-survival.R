@@ -2,13 +2,14 @@ survival_family <- function() {
   new_family(
     name = "survival", noun = "a survival outcome", claims = survival::is.Surv, link = "hazard",
     loss = "Cox's partial likelihood", headline = "c_index", shown = "c_index", metrics = survival_metrics,
-    figure = "risk_groups", bind = bind_plainly, glmnet = cox_problem, settle = with_baseline_hazard,
+    figure = "risk_groups", glmnet = cox_problem, settle = with_baseline_hazard,
     audit = survival_targets, calibration = survival_calibration,
     types = function(levels) list(linear_pred = ".pred_linear_pred", survival = ".pred"),
     curves = list(survival = function(fit, table, eval_time, call) {
       survival_curves(fit$outcome$baseline, table$.pred_linear_pred, eval_time, call)
     }),
     columns = function(prediction, levels) list(.pred_linear_pred = prediction),
+    bind = function(outcomes, call) survival_from_surv(do.call(c, outcomes), call),
     strata = function(outcome) droplevels(factor(event_flags(outcome), 0:1, c("censored", "event"))),
     contrasts = function(outcome) cbind(log_rank_scores(outcome)),
     describe = function(outcome) {

@@ -99,3 +99,11 @@ test_that("curves have every time of an event, or else 1000 from the first to th
   expect_equal(times(1000), 1:1000)
   expect_equal(c(length(unique(times(2500))), range(times(2500))), c(1000, 1, 2500))
 })
+
+test_that("the outcome is a Surv that the survival package takes, also in part and when bound", {
+  cohort <- as_cohort(example_cohort()[1:6, ], survival::Surv(c(5, 3, NA, 9, 1, 7), c(1, 0, 1, 1, 1, 0)))
+  outcome <- sample_table(bind_cohorts(cohort[1:2, ], cohort[3:6, ]))$outcome
+  expect_identical(as.character(outcome[2:4]), c("3+", NA, "9"))
+  expect_identical(order(outcome), c(5L, 2L, 1L, 6L, 4L, 3L))
+  expect_identical(survival::coxph(outcome ~ c(1, 2, 3, 1, 2, 3))$nevent, 3)
+})
