@@ -101,7 +101,7 @@ shown_checks <- function(audit) {
   checks[checks$flagged | data.table::rowid(checks$check) <= 3, ]
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_audit
 print.tfgatenet_audit <- function(x, ...) {
   checks <- shown_checks(x)
   hidden <- nrow(x$checks) - nrow(checks)

@@ -76,7 +76,7 @@ dimnames.tfgatenet_cohort <- function(x) {
   list(x$samples$sample, x$features$feature)
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_cohort
 print.tfgatenet_cohort <- function(x, ...) {
   x <- checked_cohort(x)
   samples <- x$samples

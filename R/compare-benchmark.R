@@ -134,7 +134,7 @@ tidy.tfgatenet_benchmark <- function(x, what = c("metrics", "differences", "seed
   score_table(x, chosen_table(what, ...))
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_benchmark
 print.tfgatenet_benchmark <- function(x, ...) {
   cli::cat_line(c(sprintf("<benchmark> %d models; %s", length(x$models), x$description), describe_failures(x$failures)))
   interval <- sprintf("Difference from %s, with %g%% intervals", x$reference, 100 * x$conf_level)

@@ -129,7 +129,7 @@ tidy.tfgatenet_calibrated <- function(x, what = "calibration", ...) {
   x$calibration_report[[chosen_table(what, ..., choices = table)]]
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_calibrated
 print.tfgatenet_calibrated <- function(x, ...) {
   NextMethod()
   scores <- x$calibration_report$calibration

@@ -54,7 +54,7 @@ tidy.tfgatenet_cross_validation <- function(x, what = c("metrics", "folds", "see
   table[names(table) != "model"]
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_cross_validation
 print.tfgatenet_cross_validation <- function(x, ...) {
   cli::cat_line(c(sprintf("<cross-validation> %s; %s", x$models, x$description), describe_failures(x$failures)))
   metrics <- x$metrics

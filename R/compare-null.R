@@ -139,7 +139,7 @@ tidy.tfgatenet_null_test <- function(x, what = c("metrics", "null", "failures"),
   x[[chosen_table(what, ...)]]
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_null_test
 print.tfgatenet_null_test <- function(x, ...) {
   cli::cat_line(c(sprintf("<%s test> %s; %s", x$scrambled, x$model, x$description), describe_failures(x$failures)))
   beside <- if (!is.null(x$covariates)) paste(", all with", toString(x$covariates))

@@ -13,7 +13,7 @@ tidy.tfgatenet_tuning <- function(x, ...) {
   tibble::as_tibble(table, .name_repair = "unique")[x$ranking, ]
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_tuning
 print.tfgatenet_tuning <- function(x, ...) {
   metric <- x$summary$metric[1]
   cli::cat_line(c(

@@ -110,7 +110,7 @@ tidy.tfgatenet_flow <- function(x, type = c("edges", "genes"), ...) {
   x[[rlang::arg_match(type)]] %||% cli::cli_abort("Only a genomic fit has genes.")
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_flow
 print.tfgatenet_flow <- function(x, ...) {
   cli::cat_line(paste("<attribution flow>", flow_subject(x)))
   print(x$edges[c("from_layer", "from_label", "to_label", "flow", "magnitude")], ...)

@@ -157,7 +157,7 @@ glance.tfgatenet_shap <- function(x, ...) {
   )
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_shap
 print.tfgatenet_shap <- function(x, ...) {
   largest <- first_few(order(colMeans(abs(x$shap)), decreasing = TRUE))
   cli::cat_line(c(

@@ -139,7 +139,7 @@ tidy.tfgatenet_stability <- function(x, type = c("overlap", "recurrent"), ...) {
   x[[rlang::arg_match(type)]]
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_stability
 print.tfgatenet_stability <- function(x, ...) {
   cli::cat_line(cli::pluralize("<stability> {x$seeds} seed{?s}"))
   print(x$overlap, ...)

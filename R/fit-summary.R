@@ -1,4 +1,4 @@
-#' @export
+#' @exportS3Method print tfgatenet_fit
 print.tfgatenet_fit <- function(x, ...) {
   fit <- checked_fit(x)
   cli::cat_line(describe_fit(fit, glance(fit)))
@@ -18,6 +18,7 @@ describe_fit <- function(fit, overview) {
 }
 
 #' @rdname tidy.tfgatenet_fit
+#' @method summary tfgatenet_fit
 #' @export
 summary.tfgatenet_fit <- function(object, ...) {
   rlang::check_dots_empty()
@@ -34,7 +35,7 @@ summary.tfgatenet_fit <- function(object, ...) {
   )
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_summary
 print.tfgatenet_summary <- function(x, ...) {
   cli::cat_line(x$description)
   tables <- list("Layers" = x$layers, "Seeds" = x$seeds, "Test samples, with 95% intervals" = x$metrics)

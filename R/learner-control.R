@@ -43,7 +43,7 @@ fit_control <- function(epochs = NULL, patience = NULL, threads = NULL, engine =
   )
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_control
 print.tfgatenet_control <- function(x, ...) {
   given <- Filter(Negate(is.null), unclass(x))
   cat("<tfgatenet control> ", toString(paste(names(given), "=", given)), "\n", sep = "")

@@ -83,7 +83,7 @@ baseline_settings <- function(defaults, given, call = caller_env()) {
   utils::modifyList(defaults, given)
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_baseline
 print.tfgatenet_baseline <- function(x, ...) {
   cli::cat_line(c(paste("<model>", x$name), describe_baseline_settings(x$settings)))
   invisible(x)

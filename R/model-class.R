@@ -32,7 +32,7 @@ check_hierarchy <- function(x, arg = rlang::caller_arg(x), call = caller_env()) 
   }
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_model
 print.tfgatenet_model <- function(x, ...) {
   settings <- x$settings
   cli::cat_line(c(

@@ -91,7 +91,7 @@ check_acyclic <- function(relations, call) {
   cli::cli_abort(c("The hierarchy has a cycle.", x = "{paste(path, collapse = ' > ')}"), call = call)
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_hierarchy
 print.tfgatenet_hierarchy <- function(x, ...) {
   cli::cat_line(sprintf(
     "<prior> %s: %d terms, %d relations, %d features",

@@ -77,7 +77,7 @@ protein_hierarchy <- function(prior, genes, levels, call) {
   )
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_proteins
 print.tfgatenet_proteins <- function(x, ...) {
   proteins <- length(unique(unlist(x$edges, use.names = FALSE)))
   cli::cat_line(sprintf("<prior> %s: %d proteins, %d pairs", x$name, proteins, nrow(x$edges)))

@@ -48,7 +48,7 @@ tf_resources <- function() {
   )
 }
 
-#' @export
+#' @exportS3Method print tfgatenet_regulators
 print.tfgatenet_regulators <- function(x, ...) {
   cli::cat_line(sprintf("<prior> %s: %d TFs, %d edges", x$name, length(unique(x$edges$tf)), nrow(x$edges)))
   invisible(x)

@@ -6,7 +6,7 @@
 \alias{glance.tfgatenet_fit}
 \title{A fit as tables}
 \usage{
-summary.tfgatenet_fit(object, ...)
+\method{summary}{tfgatenet_fit}(object, ...)
 
 \method{tidy}{tfgatenet_fit}(
   x,

@@ -51,3 +51,10 @@ test_that("no file but a type's own asks which kind of assay, outcome or learner
   }, names(kinds), kinds), use.names = FALSE)
   expect_identical(asking, character())
 })
+
+# Matrix makes print() and summary() S4 generics, and roxygen then takes a method that is only `@export` for a function.
+test_that("methods are registered, and none is exported", {
+  expect_identical(grep(".", getNamespaceExports("tfgatenet"), fixed = TRUE, value = TRUE), character())
+  defined <- grep("[.]tfgatenet_", ls(asNamespace("tfgatenet")), value = TRUE)
+  expect_identical(setdiff(defined, getNamespaceInfo("tfgatenet", "S3methods")[, 3]), character())
+})
