@@ -82,3 +82,13 @@ test_that("covariates leave a paper preset's loss as it is", {
   added <- unname(c(rowsum(tidy(shap)$shap, tidy(shap)$sample))) + glance(shap)$baseline
   expect_equal(added, risk_of(model, model$cohort[1:3, ]), tolerance = 1e-4)
 })
+
+test_that("a marker that is undetected in some cases ranks first among noise", {
+  for (seed in 1:3) {
+    cohort <- simulate_cohort("metabolomic", 300, effect = 0, seed = seed)
+    depleted <- sample_table(cohort)$outcome == "case" & 1:300 %% 5 < 2
+    cohort$assays$abundance$values[depleted, 1] <- -Inf
+    importance <- node_importance(suppressMessages(fit(cohort)))
+    expect_identical(importance$node[importance$layer == "metabolite"][1], colnames(cohort)[1])
+  }
+})
