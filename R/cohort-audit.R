@@ -30,7 +30,7 @@ nearly_fixed <- 0.9
 #'
 #' With more than two levels, each is set against the rest. A continuous outcome is cut at its median. For survival
 #' the AUROC is Harrell's C-index, and the rules are learned from log-rank scores. Samples with no outcome or no signal
-#' are left out, as are those with no part in a cohort that has a split.
+#' are left out, as is a study that [split_cohort()] would leave out.
 #'
 #' @param cohort A cohort with an outcome.
 #' @param batch Names of the columns of [sample_table()] that say where or when a sample was measured. By default,
@@ -51,6 +51,7 @@ nearly_fixed <- 0.9
 audit_cohort <- function(cohort, batch = NULL, seed = 1) {
   cohort <- checked_cohort(cohort)
   check_seed(seed)
+  cohort <- with_people_joined(cohort)
   samples <- cohort$samples
   unknown <- setdiff(batch, names(samples))
   if (length(unknown) > 0) {
@@ -59,7 +60,7 @@ audit_cohort <- function(cohort, batch = NULL, seed = 1) {
   left_out <- data.table::fcase(
     is.na(samples$outcome), "with no outcome",
     is_blank_sample(cohort), "with no signal",
-    is.na(samples$split) & !all(is.na(samples$split)), "outside the split"
+    suppressMessages(is_set_aside(samples)), "outside the split"
   )
   rows <- which(is.na(left_out))
   checks <- audit_rows(cohort, rows, batch, setdiff(names(samples), sample_columns), seed)

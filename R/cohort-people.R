@@ -15,7 +15,7 @@ with_people_joined <- function(cohort) {
     joined <- patient %in% patient[patient != before]
     cohort$samples$patient <- patient
     cohort$provenance <- bind_provenance(cohort$provenance, new_provenance(
-      "sample", samples$sample[joined], "changed", sprintf("grouped as one patient by %s", reason),
+      "sample", samples$sample[joined], "grouped", paste("one patient by", reason),
       feature = paste("patient", patient[joined])
     ))
   }

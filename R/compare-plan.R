@@ -21,7 +21,7 @@ new_plan <- function(cohort, folds, repeats, external, seed, call) {
   if (!is.null(external) && !identical(external, "test")) {
     external <- checked_cohort(external, call = call)
     check_space(external, space_of(cohort)$name, "`external`", call)
-    plan$external <- external[rows_to_score(learned, external, FALSE, call), ]
+    plan$external <- with_people_joined(external[rows_to_score(learned, external, FALSE, call), ])
   }
   plan
 }

@@ -112,7 +112,7 @@ scored_samples <- function(fit, cohort, keep_seen = FALSE, min_coverage = 0.5, c
     cohort <- fit$cohort[rows, ]
   } else {
     cohort <- cohort_to_predict(fit, cohort, call)
-    cohort <- cohort[rows_to_score(fit$cohort, cohort, keep_seen, call, fit[["calibrated_on"]]), ]
+    cohort <- with_people_joined(cohort[rows_to_score(fit$cohort, cohort, keep_seen, call, fit[["calibrated_on"]]), ])
   }
   as_scored(fit, cohort$samples, seed_predictions(fit, cohort, min_coverage, call, check_burden))
 }
@@ -151,7 +151,7 @@ rows_to_score <- function(learned, cohort, keep_seen, call, also_seen = NULL) {
   seen <- labelled & !keep_seen
   if (!keep_seen) {
     shared <- find_overlap(learned[split_rows(learned, c("train", "validation")), ], cohort)
-    seen <- seen & (samples$sample %in% shared$sample_b | samples$patient %in% also_seen$patient)
+    seen <- seen & (samples$sample %in% c(shared$sample_b, also_seen$sample) | samples$patient %in% also_seen$patient)
   }
   if (all(seen[labelled])) {
     cli::cli_abort(c(

@@ -58,7 +58,7 @@ test_that("every kind of outcome is audited, on the samples that a model would s
   expect_equal(checked(noise_cohort(outcome = 1:200 / 7, study = rep(1:2, each = 100)), "study")$auroc, 1)
   cohort <- noise_cohort(
     change = function(x) x * (1:200 > 3), outcome = replace(is_case, 200, NA),
-    split = replace(rep("train", 200), 10:11, NA)
+    split = rep(c(NA, "test"), c(150, 50)), study = replace(rep("a", 200), which(is_case[1:150])[10:11], "b")
   )
   expect_output(print(audit_cohort(cohort)), "194 samples.*2 outside the split, 1 with no outcome, 3 with no signal")
   expect_s3_class(ggplot2::ggplot_build(autoplot(audit_cohort(cohort))), "ggplot_built")
