@@ -45,10 +45,10 @@ check_test_part <- function(part, call) {
 fold_plan <- function(labelled, folds, repeats, external, seed, call) {
   samples <- labelled$cohort$samples
   usable <- labelled$usable
-  tested <- identical(external, "test") & usable & samples$split %in% "test"
+  tested <- FALSE
   if (identical(external, "test")) {
-    check_test_part(samples$split[tested], call)
-    split <- complete_split(labelled, call)$samples$split
+    split <- if (!all(is.na(samples$split))) complete_split(labelled, call)$samples$split
+    check_test_part(split, call)
     tested <- split %in% "test"
     usable <- split %in% c("train", "validation")
   } else if (!identical(folds, "study")) {

@@ -142,3 +142,10 @@ test_that("bad arguments are named", {
   expect_failure_naming(benchmark_models(split_cohort(cohort, c(0.8, 0.2, 0)), pnet()), "no test samples")
   expect_failure_naming(rewiring_test(cohort, dense_net()), "no prior")
 })
+
+test_that("with only the training samples marked, the others are the test split of the folds too", {
+  cohort <- example_cohort()
+  sample_table(cohort) <- data.frame(sample = rownames(cohort), split = rep(c("train", NA), c(300, 100)))
+  result <- cross_validate(cohort, baseline_model("burden"), folds = 2, external = "test", seeds = 1, resamples = 0)
+  expect_setequal(tidy(result, "predictions")$sample, rownames(cohort)[301:400])
+})
