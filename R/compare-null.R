@@ -46,7 +46,7 @@ permutation_test <- function(cohort, model = NULL, permutations = 100, seeds = 1
   parts <- setdiff(split_parts, if (!shuffle_test) "test")
   null_test("permutation", cohort, model, covariates, NULL, permutations, run, seed, call, function(job, seeds) {
     shuffled_jobs(job, seeds, parts, job$model[["covariates"]])
-  })
+  }, parts)
 }
 
 #' @rdname permutation_test
@@ -65,8 +65,8 @@ rewiring_test <- function(cohort, model = NULL, rewirings = 100, seeds = 1, fold
   })
 }
 
-# `scramble(job, seeds)` makes the jobs of the null distribution from the real one.
-null_test <- function(scrambled, cohort, model, covariates, folds, count, run, seed, call, scramble) {
+# `scramble(job, seeds)` makes the jobs of the null distribution from the real one, perhaps by shuffling some `parts`.
+null_test <- function(scrambled, cohort, model, covariates, folds, count, run, seed, call, scramble, parts = NULL) {
   cohort <- checked_cohort(cohort, call = call)
   models <- one_model(model, cohort, call)
   plan <- new_plan(cohort, folds, 1, NULL, seed, call)
@@ -85,7 +85,7 @@ null_test <- function(scrambled, cohort, model, covariates, folds, count, run, s
     outcomes <<- lapply(jobs, function(job) job$cohort$samples$outcome)
     jobs
   }
-  result <- run_plan(plan, models, run, call, vary, list(scrambled, seeds))
+  result <- run_plan(plan, models, run, call, vary, list(scrambled, seeds, parts))
 
   # A score that lacks a seed or a fold is not comparable with the others.
   if (0 %in% result$failures$variant) {

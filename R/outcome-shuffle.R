@@ -35,7 +35,7 @@ swap_pools <- function(outcome, patient, stratum) {
   repeated <- patient %in% patient[duplicated(patient)]
   sets <- split(stratum[repeated][order(stratum[repeated])], patient[repeated][order(stratum[repeated])])
   same_size <- replace(stratum, repeated, max(stratum) + set_codes(sets)[match(patient[repeated], names(sets))])
-  any_size <- is_uniform(match(unclass(outcome), unclass(outcome))) & is_uniform(stratum)
+  any_size <- is_uniform(match(as.character(outcome), as.character(outcome))) & is_uniform(stratum)
   loose <- ifelse(any_size, -stratum, same_size)
   if (moved(same_size) < moved(loose) / 2) {
     return(list(pool = loose, any_size = any_size))

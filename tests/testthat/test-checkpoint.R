@@ -28,3 +28,10 @@ test_that("a write that is cut short is called a full disk, and replaces nothing
   expect_match(gsub("\\s+", " ", paste(said, collapse = " ")), "disk is full")
   expect_identical(readLines(file), "before")
 })
+
+test_that("a permutation test does not resume with other shuffles", {
+  folder <- withr::local_tempdir()
+  run <- function(...) permutation_test(example_cohort(), baseline_model("burden"), 2, checkpoint = folder, ...)
+  run()
+  expect_error(run(shuffle_test = FALSE), "other design")
+})
