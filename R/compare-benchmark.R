@@ -97,9 +97,7 @@ as_models <- function(models, cohort, call) {
   if (!is.list(models) || length(models) == 0) {
     cli::cli_abort("{.arg models} must be a named list of models, `NULL` or {.val ablation}.", call = call)
   }
-  for (k in seq_along(models)) {
-    check_model(models[[k]], cohort, sprintf("models[[%d]]", k), call)
-  }
+  models <- Map(checked_model, models, list(cohort), sprintf("models[[%d]]", seq_along(models)), list(call))
   given <- rlang::names2(models)
   names(models) <- ifelse(nzchar(given), given, vapply(models, `[[`, "", "name"))
   check_ids(names(models), "model", call)

@@ -41,8 +41,7 @@ cross_validate <- function(cohort, model = NULL, folds = 5, repeats = 1, externa
 }
 
 one_model <- function(model, cohort, call) {
-  model <- model %||% default_model(cohort)
-  check_model(model, cohort, call = call)
+  model <- checked_model(model %||% default_model(cohort), cohort, "model", call)
   stats::setNames(list(model), model$name)
 }
 

@@ -57,10 +57,10 @@ rewiring_test <- function(cohort, model = NULL, rewirings = 100, seeds = 1, fold
   call <- environment()
   check_count(rewirings, max = 1e5)
   run <- new_run(seeds, control, BPPARAM, checkpoint, call)
-  if (is.list(model) && isFALSE(model[["masked"]])) {
-    cli::cli_abort("{model$name} has no prior to rewire.")
-  }
   null_test("rewiring", cohort, model, covariates, folds, rewirings, run, seed, call, function(job, seeds) {
+    if (isFALSE(job$model[["masked"]])) {
+      cli::cli_abort("{job$model$name} has no prior to rewire.", call = call)
+    }
     lapply(seeds, function(seed) replace(job, "rewiring", seed))
   })
 }

@@ -42,7 +42,7 @@ candidate_models <- function(make, settings, cohort, control, call) {
 
 candidate_model <- function(make, settings, training, cohort) {
   model <- rlang::exec(make, !!!settings[setdiff(names(settings), training)])
-  check_model(model, cohort, call = NULL)
+  model <- checked_model(model, cohort, "model", NULL)
   if (length(training) > 0) {
     if (!all(training %in% learner_of(model)$tunable)) {
       cli::cli_abort("A baseline takes {.arg {training}} only as an argument of {.arg model}.", call = NULL)

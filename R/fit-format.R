@@ -27,6 +27,29 @@ checked_network <- function(x, arg = rlang::caller_arg(x), call = caller_env()) 
   x
 }
 
+# A model as it comes in from a user, in today's format, if it can be fitted to the cohort.
+checked_model <- function(model, cohort, arg, call) {
+  check_class(model, "tfgatenet_model", "a model such as {.code tf_gatenet()}", arg, call)
+  if (is.null(model[["learner"]])) {
+    model <- saved_model_from_format_1(model)
+  }
+  check_space(cohort, model$spaces, model$name, call)
+  family <- family_of(cohort$samples$outcome)
+  if (!serves(model, family)) {
+    check_thresholded(family, model$name, call)
+  }
+  check_packages(model[["packages"]], model$name, call)
+  model
+}
+
+# One that was saved by itself, as the choice of tune_model() may be.
+saved_model_from_format_1 <- function(x) {
+  type <- sub("tfgatenet_", "", class(x)[1])
+  today <- switch(type, baseline = baseline_model(x$settings$kind), dense = dense_net(), new_model(type, "", "", NULL))
+  names(x)[names(x) == "kinds"] <- "spaces"
+  replace(today, names(x), unclass(x))
+}
+
 # Format 1 did not store the model, called the recipe `inputs`, and set no limits on new values. None are added, so that
 # the fit predicts as it did.
 fit_from_format_1 <- function(x) {

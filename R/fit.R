@@ -51,8 +51,7 @@ fit.tfgatenet_cohort <- function(object, model = NULL, covariates = NULL, seeds 
   rlang::check_dots_empty()
   call <- environment()
   object <- checked_cohort(object)
-  model <- model %||% default_model(object)
-  check_model(model, object, call = call)
+  model <- checked_model(model %||% default_model(object), object, "model", call)
   check_run(seeds, control, call)
 
   cohort <- prepare_split(object, call)
@@ -77,16 +76,6 @@ inform_confounding <- function(cohort, rows) {
   if (!is.null(note)) {
     cli::cli_inform(c("!" = "{note}"))
   }
-}
-
-check_model <- function(model, cohort, arg = rlang::caller_arg(model), call = caller_env()) {
-  check_class(model, "tfgatenet_model", "a model such as {.code tf_gatenet()}", arg, call)
-  check_space(cohort, model$spaces, model$name, call)
-  family <- family_of(cohort$samples$outcome)
-  if (!serves(model, family)) {
-    check_thresholded(family, model$name, call)
-  }
-  check_packages(model[["packages"]], model$name, call)
 }
 
 check_run <- function(seeds, control, call) {

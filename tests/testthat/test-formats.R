@@ -47,3 +47,14 @@ test_that("a saved fit predicts identically in a new process with an empty data 
   expect_identical(there, lapply(fits, predict))
   expect_length(list.files(folder, all.files = TRUE, no.. = TRUE), 0)
 })
+
+test_that("a model that was saved in format 1 is fitted as today's", {
+  for (model in list(tf_gatenet(gate = FALSE), baseline_model("burden"))) {
+    old <- model
+    old[c("type", "learner", "masked", "uses_features")] <- NULL
+    names(old)[names(old) == "spaces"] <- "kinds"
+    predicted <- function(model) predict(fit(example_cohort(), model, seeds = 1, control = fit_control(epochs = 1)))
+    expect_identical(predicted(old), predicted(model))
+  }
+  expect_error(rewiring_test(example_cohort(), old), "no prior to rewire")
+})
