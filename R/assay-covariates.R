@@ -32,7 +32,7 @@ check_finite_covariate <- function(name, values, call) {
   }
 }
 
-# The covariate in a cohort to be encoded. A level that training never saw counts as missing.
+# The covariate in a cohort to be encoded. A level that training never saw counts as missing, as does text for a number.
 covariate_values <- function(term, data, call) {
   at <- match_columns(term$name, names(data$samples))
   if (is.na(at)) {
@@ -42,8 +42,8 @@ covariate_values <- function(term, data, call) {
     ), call = call)
   }
   values <- clean_covariate(as.vector(data$samples[[at]]), as_labels = !is.null(term$levels))
-  if (is.null(term$levels) && !is.numeric(values)) {
-    cli::cli_abort("The covariate {.val {term$name}} was numeric in training, and holds text here.", call = call)
+  if (is.null(term$levels)) {
+    values <- suppressWarnings(as.double(values))
   }
   check_finite_covariate(term$name, values, call)
   if (is.null(term$levels)) values else term$levels[match(label_key(values), term$levels)]

@@ -42,18 +42,25 @@ check_covariate_leak <- function(name, values, outcome, call) {
   }
 }
 
-# Reports the gaps in the covariates, and returns the samples with a value that must be in another unit.
+# Reports the gaps in the covariates, and returns the samples with text for a number, or a value in another unit.
 check_covariates <- function(fit, encoded, cohort, call) {
   refused <- logical(nrow(cohort))
   for (k in which(vapply(fit$recipe$terms, `[[`, "", "role") == "covariate")) {
     term <- fit$recipe$terms[[k]]
     values <- encoded$term_values[[k]]
     given <- clean_covariate(as.vector(cohort$samples[[match_columns(term$name, names(cohort$samples))]]), TRUE)
-    unseen <- unique(given[is.na(values) & !is.na(given)])
-    if (anyNA(values)) {
-      is_systematic <- length(unseen) > 0 && mean(is.na(values)) > 0.5 && nrow(cohort) > 1
+    given[is.na(values) & label_key(given) %in% c(null_tokens, "unknown")] <- NA
+    is_text <- is.null(term$levels) & is.na(values) & !is.na(given)
+    refuse(is_text, cohort, call, "{?has/have} no number for a covariate", sprintf(
+      "%s was numeric in training, and holds text here: \"%s\".", term$name, given[is_text][1]
+    ))
+    refused <- refused | is_text
+    unknown <- is.na(values) & !is_text
+    unseen <- unique(given[unknown & !is.na(given)])
+    if (any(unknown)) {
+      is_systematic <- length(unseen) > 0 && mean(unknown) > 0.5 && nrow(cohort) > 1
       (if (is_systematic) cli::cli_warn else cli::cli_inform)(c(
-        i = "{.val {term$name}} is unknown in {sum(is.na(values))} sample{?s}, and enters as its mean.",
+        i = "{.val {term$name}} is unknown in {sum(unknown)} sample{?s}, and enters as its mean.",
         "!" = if (length(unseen) > 0) "Training had {.val {term$levels}}, and never {.val {first_few(unseen)}}."
       ))
     }

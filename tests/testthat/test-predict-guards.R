@@ -92,3 +92,15 @@ test_that("a marker that is undetected in some cases ranks first among noise", {
     expect_identical(importance$node[importance$layer == "metabolite"][1], colnames(cohort)[1])
   }
 })
+
+test_that("one patient's text for a number does not stop the others' predictions", {
+  cohort <- example_cohort()
+  age <- c(NA, 41:79)[1 + (seq_len(nrow(cohort)) - 1) %% 40]
+  sample_table(cohort) <- data.frame(sample = rownames(cohort), age)
+  model <- fit(cohort, baseline_model("clinical"), covariates = "age")
+  new <- cohort[1:3, ]
+  right <- suppressMessages(predict(model, new))[[3]]
+  sample_table(new) <- data.frame(sample = rownames(new), age = c("Unknown", ">89", "42"))
+  expect_warning(found <- suppressMessages(predict(model, new))[[3]], ">89")
+  expect_identical(found, replace(right, 2, NA))
+})
