@@ -17,7 +17,7 @@
 #'
 #' @section Survival:
 #' An event is 1, `TRUE`, `yes`, `dead` or cBioPortal's `1:DECEASED`, and censoring is their opposite. The
-#' [sample_table()] shows a censored time as `43+`, and `as.matrix()` of its outcome has `time` and `event`.
+#' [sample_table()] shows a censored time as `43+`, and `as.matrix()` of its outcome has `time` and `status`.
 #'
 #' Ties follow Efron's rule. Risk sets are those within a batch, so a `batch_size` of the whole cohort gives the exact
 #' partial likelihood. `.pred_linear_pred` is the log hazard relative to the mean of the samples that were learned from.

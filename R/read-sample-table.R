@@ -31,6 +31,7 @@ replace_rows <- function(old, rows, new, n) {
     return(new[match(seq_len(n), rows)])
   }
   if (is.matrix(old)) {
+    new <- if (all(is.na(new))) old[rep(NA_integer_, length(rows))] else new
     return(c(old, new)[replace(seq_len(n), rows, n + seq_along(rows))])
   }
   if (is.factor(old)) {

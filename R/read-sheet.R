@@ -26,7 +26,8 @@ is_below_detection <- function(x) {
   limit <- "(l?lo[dq]|[dq]l)"
   number <- "[0-9.,]*[0-9](e[-+]?[0-9]+)?"
   words <- "n\\.? ?[df]\\.?|n/[df]|not (detected|found)|blq"
-  grepl(sprintf("^(%s|(<=?|b|below)\\h*%s|<=?\\h*%s)$", words, limit, number), label_key(x), perl = TRUE)
+  key <- sub("\u2264", "<", label_key(x), fixed = TRUE)
+  grepl(sprintf("^(%s|(<=?|b|below)\\h*%s|<=?\\h*%s)$", words, limit, number), key, perl = TRUE)
 }
 
 # `wanted` are columns that will be needed as text. With those that start with words, they are kept from the one pass

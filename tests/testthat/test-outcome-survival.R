@@ -107,3 +107,9 @@ test_that("the outcome is a Surv that the survival package takes, also in part a
   expect_identical(order(outcome), c(5L, 2L, 1L, 6L, 4L, 3L))
   expect_identical(survival::coxph(outcome ~ c(1, 2, 3, 1, 2, 3))$nevent, 3)
 })
+
+test_that("a sample's survival can be withdrawn", {
+  cohort <- as_cohort(example_cohort()[1:3, ], survival::Surv(1:3, c(1, 0, 1)))
+  sample_table(cohort) <- data.frame(sample = rownames(cohort)[2], outcome = NA)
+  expect_identical(as.character(sample_table(cohort)$outcome), c("1", NA, "3"))
+})

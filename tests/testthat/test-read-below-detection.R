@@ -46,3 +46,7 @@ test_that("an infinite number is still an error", {
   expect_error(as_cohort(list(expression = x)), "finite")
   expect_error(as_cohort(-x), "finite")
 })
+
+test_that("a limit may be written with the sign for at most", {
+  expect_identical(is_below_detection(c("\u22640.5", "\u2264 LOD", "\u22650.5")), c(TRUE, TRUE, FALSE))
+})
