@@ -54,7 +54,7 @@ it lies above 0.5. A check that does not vary is omitted.
 
 With more than two levels, each is set against the rest. A continuous outcome is cut at its median. For survival
 the AUROC is Harrell's C-index, and the rules are learned from log-rank scores. Samples with no outcome or no signal
-are left out, as are those with no part in a cohort that has a split.
+are left out, as is a study that \code{\link[=split_cohort]{split_cohort()}} would leave out.
 }
 \examples{
 cohort <- example_cohort()

@@ -58,8 +58,9 @@ If study, batch or another trait that \code{\link[=audit_cohort]{audit_cohort()}
 A numeric covariate is standardised, and held level beyond its training range; any other gets a column for each of
 at most 50 levels. Each adds linearly to the logit, or in a paper preset to the logit of every head. A missing value,
 or a level that training never saw, enters as the training mean. A sample whose value is so far out that it must be
-in another unit, such as an age in days, gets no prediction. It is an error if a covariate is the outcome, if its
-share of missing values differs between the classes by over 30 points (and p < 0.001), or if new data lack it.
+in another unit, such as an age in days, gets no prediction; nor does one with text, such as \verb{>89}, for a number. It
+is an error if a covariate is the outcome, if its share of missing values differs between the classes by over 30
+points (and p < 0.001), or if new data lack it.
 }
 
 \section{Saving and repeating}{

@@ -25,7 +25,7 @@ negative for a model worse than the mean. \code{\link[=node_importance]{node_imp
 \section{Survival}{
 
 An event is 1, \code{TRUE}, \code{yes}, \code{dead} or cBioPortal's \code{1:DECEASED}, and censoring is their opposite. The
-\code{\link[=sample_table]{sample_table()}} shows a censored time as \verb{43+}, and \code{as.matrix()} of its outcome has \code{time} and \code{event}.
+\code{\link[=sample_table]{sample_table()}} shows a censored time as \verb{43+}, and \code{as.matrix()} of its outcome has \code{time} and \code{status}.
 
 Ties follow Efron's rule. Risk sets are those within a batch, so a \code{batch_size} of the whole cohort gives the exact
 partial likelihood. \code{.pred_linear_pred} is the log hazard relative to the mean of the samples that were learned from.
