@@ -69,7 +69,7 @@ reference:
   - title: Compare and test
     contents: [cross_validate, benchmark_models, tune_model, permutation_test]
   - title: Explain
-    contents: [node_importance, shap_values, attribution_flow, gate_values, faithfulness, stability]
+    contents: [test_pathways, test_features, node_importance, shap_values, attribution_flow, gate_values, faithfulness, stability]
   - title: Plot
     contents:
       - starts_with("autoplot.")

@@ -85,3 +85,15 @@ swap_edges <- function(from, to, undirected, seed) {
     .Call(`_tfgatenet_swap_edges`, from, to, undirected, seed)
 }
 
+score_columns <- function(x, null, exact_from, step) {
+    .Call(`_tfgatenet_score_columns`, x, null, exact_from, step)
+}
+
+offset_effects <- function(x, null, bounded) {
+    .Call(`_tfgatenet_offset_effects`, x, null, bounded)
+}
+
+score_sets <- function(x, null, features, sets, shares) {
+    .Call(`_tfgatenet_score_sets`, x, null, features, sets, shares)
+}
+

@@ -5,7 +5,7 @@ alteration_names <- c("mutation", "amplification", "deletion")
 alteration_type <- function() {
   list(
     space = "genomic", least = 0, dense = FALSE, narrow = narrow_panels, stack = stack_alterations,
-    stored = function(assay) assay$values@x,
+    stored = function(assay) assay$values@x, scoring = alteration_scoring(),
     from_matrix = function(x, exome) {
       cells <- if (is.matrix(x)) nonzero_cells(x, seq_len(nrow(x)), seq_len(ncol(x))) else sparse_triplets(x)
       panel <- new_panel(if (!exome) colnames(x))

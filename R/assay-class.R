@@ -4,6 +4,7 @@
 #   space                       the name of its features' space; see space_named()
 #   least                       the lowest value that it may hold
 #   dense                       whether every sample has a value of its own for most features
+#   scoring                     how it is tested; see tested_blocks()
 #   from_matrix(x, exome)       the assay of a user's named matrix, with no place in a cohort yet
 #   stored(assay)               the values that it stores, as a vector
 #   cells(assay)                its values as new_cells() has them, by its own rows and columns

@@ -3,6 +3,7 @@ measurement_type <- function(name = "measurements") {
   list(
     space = "genomic", least = least_number, dense = TRUE, stack = stack_measurements, expand = expand_measurements,
     stored = function(assay) assay$values, narrow = function(assay, rows, features) assay,
+    scoring = measurement_scoring(),
     from_matrix = function(x, exome) measurement_assay(as.matrix(x), name),
     signal = function(assay, features) as.double(rowSums(!is.na(assay$values)) > 0),
     cells = function(assay) {

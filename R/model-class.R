@@ -50,6 +50,8 @@ print.tfgatenet_model <- function(x, ...) {
 #   papers(cohort), ablations()   the networks of its paper, and `baselines` that only that paper has
 #   dense, columns                lay_out() for a dense network and for a baseline
 #   with_priors(model, cohort)    the model with the priors that it will use, so that a checkpoint can tell a change
+#   hierarchies(model, cohort)    those of the model, or else the usual ones
+#   members(prior, cohort)        a hierarchy's `term` and `feature`, by the cohort's names, or NA
 #   prepared(cohort, models)      the cohort with whatever those priors need of it
 models_for <- function(cohort) {
   list(genomic = genomic_models, metabolomic = metabolomic_models)[[space_of(cohort)$name]]()

@@ -3,6 +3,11 @@ genomic_models <- function() {
   list(
     default = tf_gatenet, dense = dense_on_genes, columns = gene_columns, with_priors = with_gene_priors,
     prepared = function(cohort, models) cohort,
+    hierarchies = function(model, cohort) list(gene_pathways(model, cohort)),
+    members = function(prior, cohort) {
+      at <- match_genes(prior$members$feature, colnames(cohort), if (prior$hgnc) hgnc_aliases(NULL) else no_aliases())
+      list(term = prior$members$term, feature = colnames(cohort)[at])
+    },
     papers = function(cohort) {
       # A simulated cohort's genes are in no protein network.
       c(

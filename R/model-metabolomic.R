@@ -11,6 +11,10 @@ metabolomic_models <- function() {
         "Attention" = dual_binn(fusion = "attention"), "Dual-annotated only" = dual_binn(dual_annotated = TRUE)
       )
     },
+    hierarchies = function(model, cohort) {
+      branch_priors(replace(model, "dual_annotated", FALSE), cohort, model$branches %||% "pathway")
+    },
+    members = function(prior, cohort) metabolite_hierarchy(prior, cohort)$members,
     with_priors = function(model, cohort) {
       priors <- if ("dual_annotated" %in% names(model)) branch_priors(model, cohort, model$branches %||% "pathway")
       replace(model, c(pathway = "pathways", structure = "classes")[names(priors)], priors)

@@ -14,6 +14,7 @@ class_family <- function(..., glmnet) {
     targets = function(outcome) list(labels = as.integer(outcome) - 1L), audit = function(outcome) {
       class_targets(factor(outcome))
     },
+    regression = class_regression(),
     glmnet = function(targets, x) {
       y <- factor(targets$labels)
       list(arguments = list(x = x, y = y, family = glmnet), strata = y, depth = 0.005)

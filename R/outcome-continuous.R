@@ -16,7 +16,7 @@ continuous_family <- function() {
       y <- targets$labels
       list(arguments = list(x = x, y = y, family = "gaussian"), strata = outcome_quarters(y), depth = 0.005)
     },
-    audit = function(outcome) class_targets(halves(outcome)),
+    regression = linear_regression(), audit = function(outcome) class_targets(halves(outcome)),
     calibration = function(scored, fit) {
       observe <- function(rows, patients) mean_interval(scored$label[rows], patients)
       list(measure = "mean", shares = FALSE, groups = calibration_by_rank(scored$prediction, scored$patient, observe))

@@ -26,6 +26,7 @@
 #   predictions(outputs, fit)     samples by seeds, from a learner's outputs, which stand one below the other
 #   average(by_seed, fit), columns(prediction, levels)
 #   metrics(prediction, label, folds, resampler, ...)   see outcome_metrics()
+#   regression                    see new_regression()
 #   audit(outcome)                see class_targets()
 #   calibration(scored, fit)      `groups` from calibration_curve(), their `measure`, and whether they are `shares`
 outcome_families <- function() {

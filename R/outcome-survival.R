@@ -3,7 +3,7 @@ survival_family <- function() {
     name = "survival", noun = "a survival outcome", claims = survival::is.Surv, link = "hazard",
     loss = "Cox's partial likelihood", headline = "c_index", shown = "c_index", metrics = survival_metrics,
     figure = "risk_groups", glmnet = cox_problem, settle = with_baseline_hazard,
-    audit = survival_targets, calibration = survival_calibration,
+    audit = survival_targets, calibration = survival_calibration, regression = cox_regression(),
     types = function(levels) list(linear_pred = ".pred_linear_pred", survival = ".pred"),
     curves = list(survival = function(fit, table, eval_time, call) {
       survival_curves(fit$outcome$baseline, table$.pred_linear_pred, eval_time, call)

@@ -255,6 +255,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// score_columns
+Rcpp::List score_columns(SEXP x, const Rcpp::List& null, double exact_from, double step);
+RcppExport SEXP _tfgatenet_score_columns(SEXP xSEXP, SEXP nullSEXP, SEXP exact_fromSEXP, SEXP stepSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< double >::type exact_from(exact_fromSEXP);
+    Rcpp::traits::input_parameter< double >::type step(stepSEXP);
+    rcpp_result_gen = Rcpp::wrap(score_columns(x, null, exact_from, step));
+    return rcpp_result_gen;
+END_RCPP
+}
+// offset_effects
+Rcpp::List offset_effects(SEXP x, const Rcpp::List& null, bool bounded);
+RcppExport SEXP _tfgatenet_offset_effects(SEXP xSEXP, SEXP nullSEXP, SEXP boundedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< bool >::type bounded(boundedSEXP);
+    rcpp_result_gen = Rcpp::wrap(offset_effects(x, null, bounded));
+    return rcpp_result_gen;
+END_RCPP
+}
+// score_sets
+Rcpp::NumericMatrix score_sets(SEXP x, const Rcpp::List& null, const Rcpp::List& features, const Rcpp::List& sets, const Rcpp::NumericVector& shares);
+RcppExport SEXP _tfgatenet_score_sets(SEXP xSEXP, SEXP nullSEXP, SEXP featuresSEXP, SEXP setsSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(score_sets(x, null, features, sets, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 RcppExport SEXP _rcpp_module_boot_core();
 
@@ -280,6 +319,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_tfgatenet_scan_numbers", (DL_FUNC) &_tfgatenet_scan_numbers, 1},
     {"_tfgatenet_find_shapes", (DL_FUNC) &_tfgatenet_find_shapes, 1},
     {"_tfgatenet_swap_edges", (DL_FUNC) &_tfgatenet_swap_edges, 4},
+    {"_tfgatenet_score_columns", (DL_FUNC) &_tfgatenet_score_columns, 4},
+    {"_tfgatenet_offset_effects", (DL_FUNC) &_tfgatenet_offset_effects, 3},
+    {"_tfgatenet_score_sets", (DL_FUNC) &_tfgatenet_score_sets, 5},
     {"_rcpp_module_boot_core", (DL_FUNC) &_rcpp_module_boot_core, 0},
     {NULL, NULL, 0}
 };
