@@ -1,21 +1,33 @@
-#' Calibrate a fit's probabilities
+#' Calibrate a fit's predictions
 #'
-#' Learns a temperature and an intercept, `plogis(intercept + qlogis(p) / temperature)`, on the fit's validation
-#' samples, and judges them on its test samples. A fit that also learned from its validation samples uses them with its
-#' training samples, each as predicted by a model that held it out. The intercept undoes the inflation that comes from
-#' weighting the classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so
-#' that a validation set with no errors still gives a finite result.
+#' Learns a correction on the fit's validation samples, and judges it on its test samples. A fit that also learned from
+#' its validation samples uses them with its training samples, each as predicted by a model that held it out.
+#'
+#' | [Outcome][outcomes] | The correction |
+#' |---|---|
+#' | Two classes | `plogis(intercept + qlogis(p) / temperature)` |
+#' | Several classes | In proportion to `exp(intercept + log(p) / temperature)`, with an intercept for each class |
+#' | Continuous | `intercept + slope * prediction`, by least squares |
+#' | Survival | Cox's slope on the log relative hazard, and Breslow's baseline hazard on the same samples |
+#'
+#' Except with several classes, the ranking of samples does not change. For classes the intercept undoes the inflation
+#' that comes from weighting them. So that samples with no errors still give a finite result, the targets are Platt's,
+#' just short of 0 and 1, and Cox's slope has a light ridge penalty. Calibrated survival curves end with the follow-up
+#' of the samples that calibrated them.
 #'
 #' @param fit A fit. An earlier calibration is replaced.
 #' @param cohort Labelled samples to learn from in place of the validation samples, such as those of a new site.
 #'   Patients in the fit's split are left out and counted.
-#' @param bins The number of equal-width bins of the calibration curve and of the expected calibration error (ECE).
-#' @return The fit, whose [predict()][predict.tfgatenet_fit] and [assess()] now use calibrated probabilities. Its
+#' @param bins The number of groups of the calibration curve and of the expected calibration error (ECE). For two
+#'   classes they are of equal width. Otherwise they are of equal size, and fewer if needed to hold 15 samples each.
+#' @return The fit, whose [predict()][predict.tfgatenet_fit], [assess()] and [shap_values()] are now calibrated. Its
 #'   `tidy()` has these tables of `what`, besides the fit's own, each by `stage` (`"before"` or `"after"`):
-#' * `"calibration"`: `metric` and `estimate` for `ece`, `brier`, `calibration_intercept` and `calibration_slope`.
-#' * `"curve"`: for each bin its `n` samples, their mean `predicted` probability, and the `observed` share, with
-#'   its 95% interval.
-#' * `"decision"`: the `net_benefit` at each `threshold` (Vickers and Elkin 2006), beside the stage `"treat all"`.
+#' * `"calibration"`: `metric` and `estimate` for `ece`; `brier`, `log_loss` or `rmse`, except for survival; and the
+#'   `calibration_intercept` and `calibration_slope` of [assess()].
+#' * `"curve"`: for each group its `n` samples, their mean `predicted` value, and that `observed`, with its 95%
+#'   interval. Several classes have a curve for each `class`. For survival it is the risk by the samples' median time.
+#' * `"decision"`, for two classes: the `net_benefit` at each `threshold` (Vickers and Elkin 2006), beside the stage
+#'   `"treat all"`.
 #'
 #' If the fit has no test samples these are for the samples that the calibration was learned on, and so flatter it.
 #' @examples
@@ -26,7 +38,7 @@
 #' @export
 calibrate_model <- function(fit, cohort = NULL, bins = 10) {
   fit <- checked_fit(fit)
-  check_thresholded(fit_family(fit), "calibrate_model()")
+  family <- fit_family(fit)
   check_count(bins, min = 2, max = 1000)
   raw <- fit
   raw$calibration <- NULL
@@ -38,23 +50,20 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
     # Recalibrating on a cohort is the remedy for its other burden.
     scored_samples(raw, calibration_samples(fit, cohort, environment()), keep_seen = TRUE, check_burden = FALSE)
   }
-  if (length(unique(learned$label)) < 2) {
-    cli::cli_abort("Calibration needs samples of both classes.")
+  shortfall <- family$shortfall(family$as_outcome(learned$label, fit$levels), "train")
+  if (!is.null(shortfall)) {
+    cli::cli_abort("The samples to calibrate on have {shortfall}.")
   }
   tested <- "test" %in% fit$cohort$samples$split
   judged <- if (tested) scored_samples(raw, NULL) else learned
-  before <- calibrated(judged$prediction, fit)
-  fit$calibration <- platt_line(log_odds(learned$prediction), learned$label)
-  stages <- list(before = before, after = calibrated(judged$prediction, fit))
-  by_stage <- function(table) stack_rows(Map(function(p, stage) c(stage = stage, table(p)), stages, names(stages)))
+  before <- judge_calibration(fit, judged, bins, "before")
+  fit$calibration <- family$calibrator$learn(learned$prediction, learned$label)
+  after <- judge_calibration(fit, judged, bins, "after")
   fit$calibration_report <- list(
-    samples = sprintf("%d %s samples", length(before), if (tested) "test" else "calibration"),
-    calibration = by_stage(function(p) calibration_scores(p, judged, bins)),
-    curve = by_stage(function(p) binned_curve(p, judged, bins)),
-    decision = rbind(
-      by_stage(function(p) decision_curve(p, judged$label)),
-      tibble::tibble(stage = "treat all", decision_curve(1, judged$label))
-    )
+    samples = sprintf("%d %s samples", length(judged$patient), if (tested) "test" else "calibration"),
+    measure = paste(union(before$measure, after$measure), collapse = ", then "), shares = after$shares,
+    calibration = rbind(before$scores, after$scores), curve = rbind(before$groups, after$groups),
+    decision = if (family$thresholded) rbind(before$decision, after$decision, decision_curve(1, judged$label))
   )
   # Its patients are no longer unseen.
   fit$calibrated_on <- learned$samples[c("sample", "patient")]
@@ -65,9 +74,15 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
 # The training and validation samples, each as predicted by the seeds that held it out.
 held_out_samples <- function(fit, call) {
   cohort <- fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
-  probabilities <- suppressMessages(seed_predictions(fit, cohort, 0, call))
-  probabilities[!validation_folds(cohort$samples, fit$seeds)] <- NA
-  as_scored(fit, cohort$samples, cbind(rowMeans(probabilities, na.rm = TRUE)))
+  by_seed <- suppressMessages(seed_predictions(fit, cohort, 0, call))
+  held <- validation_folds(cohort$samples, fit$seeds) & !is.na(by_seed)
+  prediction <- rep(NA, nrow(held))
+  for (rows in split(seq_len(nrow(held)), data.table::frankv(as.data.frame(held), ties.method = "dense"))) {
+    if (any(held[rows[1], ])) {
+      prediction[rows] <- fit_family(fit)$average(by_seed[rows, held[rows[1], ], drop = FALSE], fit)
+    }
+  }
+  as_scored(fit, cohort$samples, cbind(prediction))
 }
 
 # The same samples, for a fit that held none out: each as predicted by a refit without its fifth of them.
@@ -75,14 +90,14 @@ refitted_samples <- function(fit, call) {
   fit$cohort <- fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
   samples <- fit$cohort$samples
   folds <- assign_groups(samples$patient, outcome_strata(samples$outcome), rep(0.2, 5), seed = 1)
-  probability <- numeric(length(folds))
+  prediction <- numeric(length(folds))
   for (held in split(seq_along(folds), folds)) {
     job <- built_job(fit, fit$seeds[1])
     job$cohort$samples$split[held] <- "test"
     predict_held <- function(refit, job, memo) suppressMessages(seed_predictions(refit, fit$cohort[held, ], 0, call))
-    probability[held] <- refit_values(list(job), predict_held, fit_control(), call)[[1]]
+    prediction[held] <- refit_values(list(job), predict_held, fit_control(), call)[[1]]
   }
-  as_scored(fit, samples, cbind(probability))
+  as_scored(fit, samples, cbind(prediction))
 }
 
 calibration_samples <- function(fit, cohort, call) {
@@ -96,24 +111,36 @@ calibration_samples <- function(fit, cohort, call) {
   cohort[rows_to_score(known, cohort, FALSE, call), ]
 }
 
-binned_curve <- function(probability, scored, bins) {
-  bin <- pmin(floor(probability * bins), bins - 1)
-  calibration_curve(probability, bin, scored$patient, observed_share(scored$label))
+# What the family's `calibration()` gives, with `scores` and perhaps a `decision` curve. `scored` is not calibrated.
+judge_calibration <- function(fit, scored, bins, stage) {
+  family <- fit_family(fit)
+  scored$prediction <- calibrated(scored$prediction, fit)
+  curve <- family$calibration(scored, fit, bins)
+  groups <- curve$groups
+  overall <- c(
+    ece = stats::weighted.mean(abs(groups$observed - groups$predicted), groups$n, na.rm = TRUE),
+    point_metrics(scored$prediction, scored$label, family$name)[family$calibrator$loss]
+  )
+  line <- calibration_metrics(scored$prediction, scored$label, scored$patient, fit)
+  scores <- stack_rows(list(list(metric = names(overall), estimate = unname(overall)), line), fill = TRUE)
+  list(
+    measure = curve$measure, shares = curve$shares, groups = if (!is.null(groups)) tibble::tibble(stage, groups),
+    scores = tibble::tibble(stage, scores[!startsWith(names(scores), "conf_")]),
+    decision = if (family$thresholded) decision_curve(scored$prediction, scored$label, stage)
+  )
 }
 
-calibration_scores <- function(probability, scored, bins) {
-  curve <- binned_curve(probability, scored, bins)
-  line <- calibration_metrics(probability, scored$label, scored$patient, 0.95)
-  tibble::tibble(metric = c("ece", "brier", line$metric), estimate = c(
-    stats::weighted.mean(abs(curve$observed - curve$predicted), curve$n),
-    point_metrics(probability, scored$label)[["brier"]], line$estimate
-  ))
-}
-
-decision_curve <- function(probability, label) {
+decision_curve <- function(probability, label, stage = "treat all") {
   threshold <- 1:99 / 100
-  benefit <- vapply(threshold, function(t) mean((probability >= t) * (label - (1 - label) * t / (1 - t))), 0)
-  tibble::tibble(threshold = threshold, net_benefit = benefit)
+  benefit <- function(t) mean((probability >= t) * (label - (1 - label) * t / (1 - t)))
+  tibble::tibble(stage, threshold, net_benefit = vapply(threshold, benefit, 0))
+}
+
+calibration_table <- function(fit, what, call = caller_env()) {
+  if (what == "decision") {
+    check_thresholded(fit_family(checked_fit(fit)), "A decision curve", call)
+  }
+  fit$calibration_report[[what]] %||% cli::cli_abort("The samples have no event to draw a curve from.", call = call)
 }
 
 #' @rdname calibrate_model
@@ -126,16 +153,17 @@ tidy.tfgatenet_calibrated <- function(x, what = "calibration", ...) {
   if (!isTRUE(table %in% c("calibration", "curve", "decision"))) {
     return(NextMethod())
   }
-  x$calibration_report[[chosen_table(what, ..., choices = table)]]
+  calibration_table(x, chosen_table(what, ..., choices = table))
 }
 
 #' @exportS3Method print tfgatenet_calibrated
 print.tfgatenet_calibrated <- function(x, ...) {
   NextMethod()
   scores <- x$calibration_report$calibration
+  rows <- scores[scores$stage == "after", !names(scores) %in% c("stage", "estimate")]
   print_table(
     paste("On", x$calibration_report$samples),
-    tibble::tibble(metric = unique(scores$metric), !!!rev(split(scores$estimate, scores$stage)))
+    tibble::tibble(rows, !!!rev(split(scores$estimate, scores$stage)))
   )
   invisible(x)
 }

@@ -12,9 +12,10 @@
 #' @param type `"edges"`, or `"genes"` for a genomic fit.
 #' @return An object for [autoplot()][autoplot.tfgatenet_flow]. Its `tidy()` gives, largest first:
 #' * `"edges"`: `from_layer`, `from`, `from_label`, the same for `to`, and `branch`; `flow`, the mean over samples and
-#'   seeds towards the second level; and `magnitude`, the mean of its absolute value.
+#'   seeds, in the units of the prediction; and `magnitude`, the mean of its absolute value.
 #' * `"genes"`: `gene` and the `importance` of its alterations, and for each `channel` and `outcome` their `frequency`
 #'   among the `samples` in which they were measured. With `sample`, the frequencies are those of its whole cohort.
+#'   A continuous or survival outcome is cut into [two groups][outcomes].
 #' @examples
 #' model <- fit(example_cohort(), seeds = 1:2)
 #' flow <- attribution_flow(model)
@@ -22,9 +23,10 @@
 #' tidy(flow, "genes")
 #' attribution_flow(model, sample = "S1-0001")
 #' @export
-attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 100, min_coverage = 0.5) {
+attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 100, min_coverage = 0.5,
+                             level = NULL) {
   fit <- checked_network(fit)
-  check_thresholded(fit_family(fit), "attribution_flow()")
+  target <- explained_target(fit, level)
   whole <- NULL
   if (!is.null(sample)) {
     check_string(sample)
@@ -32,11 +34,12 @@ attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 1
     new_data <- whole[sample, ]
   }
   explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), edges = TRUE)
-  summary <- lapply(attributions_by_seed(explainer, fit$weights), rowMeans)
+  by_seed <- attributions_by_seed(explainer$propagators[[target$output]], fit$weights)
+  summary <- lapply(by_seed, function(values) rowMeans(values) * fit$outcome$spread)
   edges <- flow_edges(explainer, fit$graph)
   edges <- tibble::tibble(
     edges[names(edges) != "place"],
-    flow = summary$mean[edges$place], magnitude = summary$magnitude[edges$place]
+    flow = target$sign * summary$mean[edges$place], magnitude = summary$magnitude[edges$place]
   )
   layers <- explainer$layers
   genes <- if (fit$graph$blocks[[1]]$kind == "genes") {
@@ -45,7 +48,7 @@ attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 1
   }
   structure(list(
     edges = edges[order(-edges$magnitude), ], genes = genes, layers = names(layers), features = feature_layer(fit),
-    samples = rownames(explainer$cohort), level = fit$levels[2]
+    samples = rownames(explainer$cohort), level = target$level, explained = target$words
   ), class = "tfgatenet_flow")
 }
 
@@ -87,7 +90,8 @@ has_other_exit <- function(block, graph) {
 
 gene_frequencies <- function(fit, cohort, importance) {
   ranked <- order(-importance)
-  groups <- split(seq_len(nrow(cohort)), outcome_groups(cohort$samples$outcome), drop = TRUE)
+  classes <- outcome_classes(cohort$samples$outcome)
+  groups <- split(seq_len(nrow(cohort)), outcome_groups(classes), drop = TRUE)
   table <- do.call(rbind, lapply(unname(groups), function(rows) {
     group <- with_model_genes(cell_table(cohort, rows), fit$recipe)
     column <- match(ranked, align_genes(group$features, fit$recipe))
@@ -95,7 +99,7 @@ gene_frequencies <- function(fit, cohort, importance) {
       counts <- feature_counts(group$cells[[channel]], group$features)
       tibble::tibble(
         gene = fit$recipe$features[ranked], importance = importance[ranked], channel = channel,
-        outcome = cohort$samples$outcome[rows[1]], samples = counts$measured[column],
+        outcome = classes[rows[1]], samples = counts$measured[column],
         frequency = ifelse(.data$samples > 0, counts$altered[column] / .data$samples, NA_real_)
       )
     }))
@@ -119,5 +123,5 @@ print.tfgatenet_flow <- function(x, ...) {
 
 flow_subject <- function(flow) {
   subject <- if (length(flow$samples) == 1) flow$samples else paste(length(flow$samples), "samples")
-  sprintf("Probability of %s, %s", flow$level, subject)
+  paste0(capitalised(flow$explained), ", ", subject)
 }

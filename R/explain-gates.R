@@ -3,16 +3,24 @@
 #' The gates of TF-GateNet's pathways, or Dual-BINN's `alpha`: the share of the pathway branch in the fusion, averaged
 #' over its units. With attention there is a share for each of the two queries. All are means over the seeds.
 #'
+#' A continuous or survival outcome is cut into [two groups][outcomes], except by `"sample"` and in the test.
+#'
+#' @section The test:
+#' For classes it is Wilcoxon's rank-sum test, by the normal approximation. For a continuous outcome it is that of
+#' Spearman's correlation, and for survival it sets the gate's ranks against the log-rank scores. Each patient counts
+#' once, however many samples they gave, and a patient's samples with different outcomes are compared with each other.
+#' The gates were fitted to the training and validation samples, so only other samples give a valid test.
+#'
 #' @inheritParams shap_values
+#' @param level The class whose probability is the `risk`. By default the last.
 #' @param by What to return; see below.
 #' @param bins The number of equal groups by predicted risk within each outcome.
 #' @param top How many of a sample's most open gates count as its dominant pathways.
 #' @return A tibble for [autoplot()][autoplot.tfgatenet_gates]. All but the last have `layer`, `node` and `label`.
-#' * `"sample"`: `sample`, `outcome`, `risk` (the predicted probability of the second level) and `gate`.
+#' * `"sample"`: `sample`, `outcome`, `risk` (the predicted probability, value or log relative hazard) and `gate`.
 #' * `"risk"`: `outcome`, `bin` (1 is the lowest risk), the number of `samples`, and their mean `risk` and `gate`.
-#' * `"outcome"`: the mean gate of the `reference` level and of the `case` level, their `difference`, the `p_value` of
-#'   Wilcoxon's rank-sum test (normal approximation) and Benjamini and Hochberg's `q_value`. The gates were fitted to
-#'   the outcomes of the training and validation samples, so only other samples give a valid test.
+#' * `"outcome"`: the mean gate of the `reference` group and of the `case` group, their `difference`, the `p_value` and
+#'   Benjamini and Hochberg's `q_value`. With several classes each `class` in turn is the case, against all the others.
 #' * `"overlap"`: for each pair of samples, `sample`, `other`, their outcomes and the `jaccard` index of their
 #'   dominant pathways. At most 2000 samples.
 #' @examples
@@ -22,9 +30,9 @@
 #' gate_values(fit(example_cohort("metabolomic"), seeds = 1))
 #' @export
 gate_values <- function(fit, new_data = NULL, by = c("sample", "risk", "outcome", "overlap"), bins = 3, top = 20,
-                        min_coverage = 0.5) {
+                        min_coverage = 0.5, level = NULL) {
   fit <- checked_network(fit)
-  check_thresholded(fit_family(fit), "gate_values()")
+  target <- explained_target(fit, level)
   call <- environment()
   by <- rlang::arg_match(by)
   check_count(bins)
@@ -36,16 +44,18 @@ gate_values <- function(fit, new_data = NULL, by = c("sample", "risk", "outcome"
   }
   samples <- tibble::tibble(
     explained$cohort$samples[c("sample", "outcome")],
-    risk = calibrated(network_prediction(fit, core_network(fit$graph, explained$encoded), call), fit)
+    risk = target$value(network_outputs(fit, core_network(fit$graph, explained$encoded), call))
   )
   values <- mean_of(gates$values)
+  sides <- if (by == "outcome") checked_sides(fit, explained$cohort, call)
   table <- switch(by,
     sample = long_gates(samples, gates$nodes, values),
     risk = gates_by_risk(samples, gates$nodes, values, bins),
-    outcome = gates_by_outcome(is_second_level(explained$cohort, fit), gates$nodes, values, fit, call),
+    outcome = gates_by_outcome(sides, explained$cohort$samples$patient, gates$nodes, values, fit_family(fit)),
     overlap = gate_overlap(samples, values, top, call)
   )
-  tibble::new_tibble(table, by = by, outcome_levels = fit$levels, class = "tfgatenet_gates")
+  compared <- c(sides$rest, if (NCOL(sides$high) > 1) "the class" else colnames(sides$high))
+  tibble::new_tibble(table, by = by, outcome_levels = compared, explained = target$words, class = "tfgatenet_gates")
 }
 
 # The table of gated `nodes`, and for each seed their `values`, samples by nodes. NULL if there are none.
@@ -88,32 +98,48 @@ gates_by_risk <- function(samples, nodes, values, bins) {
   sizes <- tabulate(group)
   first <- match(seq_along(sizes), group)
   groups <- tibble::tibble(
-    outcome = samples$outcome[first], bin = as.integer(bin[first]), samples = sizes,
+    outcome = outcome_classes(!!samples$outcome)[first], bin = as.integer(bin[first]), samples = sizes,
     risk = as.vector(rowsum(!!samples$risk, group)) / sizes
   )
   long_gates(groups, nodes, rowsum(values, group) / sizes)
 }
 
-gates_by_outcome <- function(positive, nodes, values, fit, call) {
-  check_both_classes(positive, fit, call)
-  values <- values[!is.na(positive), , drop = FALSE]
-  positive <- positive[!is.na(positive)]
-  table <- tibble::tibble(
-    nodes,
-    reference = colMeans(values[!positive, , drop = FALSE]), case = colMeans(values[positive, , drop = FALSE]),
-    difference = .data$case - .data$reference, p_value = rank_sum_p_values(values, positive),
-    q_value = stats::p.adjust(.data$p_value, "BH")
-  )
+gates_by_outcome <- function(sides, patients, nodes, values, family) {
+  values <- values[sides$rows, , drop = FALSE]
+  ranks <- apply(values, 2, rank)
+  table <- stack_rows(lapply(colnames(sides$high), function(side) {
+    high <- sides$high[, side]
+    tibble::tibble(
+      nodes,
+      class = if (ncol(sides$high) > 1) factor(side, colnames(sides$high)),
+      reference = colMeans(values[!high, , drop = FALSE]), case = colMeans(values[high, , drop = FALSE]),
+      difference = .data$case - .data$reference,
+      p_value = rank_test(ranks, family$rank_scores(sides$outcome, high), patients[sides$rows])
+    )
+  }))
+  table$q_value <- stats::p.adjust(table$p_value, "BH")
   table[order(table$p_value, -abs(table$difference)), ]
 }
 
-# For each column. The variance of the ranks themselves allows for ties.
-rank_sum_p_values <- function(values, positive) {
-  n <- length(positive)
-  centred <- apply(values, 2, rank) - (n + 1) / 2
-  variance <- colSums(centred^2) * sum(positive) * sum(!positive) / n / (n - 1)
-  distance <- pmax(abs(colSums(centred[positive, , drop = FALSE])) - 0.5, 0)
-  ifelse(variance > 0, 2 * stats::pnorm(-distance / sqrt(variance)), 1)
+# P-values for the covariance of each column of `ranks` with the `scores`, which has a part between patients and a part
+# within them. With one sample a patient and scores of 0 and 1, this is Wilcoxon's test with its correction for ties.
+rank_test <- function(ranks, scores, patients) {
+  patient <- match(patients, unique(patients))
+  size <- tabulate(patient)
+  parts <- function(x) {
+    means <- rowsum(x, patient) / size
+    within <- x - means[patient, , drop = FALSE]
+    list(between = sweep(means, 2, colMeans(means)), within = within, squares = rowsum(within^2, patient))
+  }
+  x <- parts(ranks)
+  y <- lapply(parts(cbind(scores)), as.vector)
+  covariance <- colSums(x$between * y$between) + colSums(x$within * y$within / size[patient])
+  # The mean of a patient with more samples varies less, and their number may go with the outcome.
+  of_samples <- colSums(x$squares) / max(sum(size - 1), 1)
+  of_patients <- pmax(colSums(x$between^2) / max(length(size) - 1, 1) - of_samples * mean(1 / size), 0)
+  variance <- of_patients * sum(y$between^2) + of_samples * sum(y$between^2 / size) +
+    colSums(x$squares * y$squares / (pmax(size - 1, 1) * size^2))
+  ifelse(variance > 0, 2 * stats::pnorm(-pmax(abs(covariance) - 0.5, 0) / sqrt(variance)), 1)
 }
 
 gate_overlap <- function(samples, values, top, call) {
@@ -123,10 +149,12 @@ gate_overlap <- function(samples, values, top, call) {
   if (nrow(samples) < 2 || nrow(samples) > 2000) {
     cli::cli_abort("The overlap needs 2 to 2000 samples, not {nrow(samples)}.", call = call)
   }
-  jaccard <- jaccard_matrix(top_members(t(values), top))
-  pair <- which(lower.tri(jaccard), arr.ind = TRUE)
+  dominant <- top_members(t(values), top)
+  shared <- crossprod(table(unlist(dominant), factor(rep(seq_along(dominant), lengths(dominant)), seq_along(dominant))))
+  pair <- which(lower.tri(shared), arr.ind = TRUE)
+  outcome <- outcome_classes(samples$outcome)
   list(
-    sample = samples$sample[pair[, 2]], other = samples$sample[pair[, 1]], outcome = samples$outcome[pair[, 2]],
-    other_outcome = samples$outcome[pair[, 1]], jaccard = jaccard[pair]
+    sample = samples$sample[pair[, 2]], other = samples$sample[pair[, 1]], outcome = outcome[pair[, 2]],
+    other_outcome = outcome[pair[, 1]], jaccard = shared[pair] / (2 * top - shared[pair])
   )
 }

@@ -55,13 +55,7 @@ node_importance <- function(fit, new_data = NULL, background = 100,
   table <- node_table(explainer$layers)
   degree <- node_degrees(explainer$layers, fit$graph)
   divisor <- if (adjust_degree) stats::ave(degree, table$layer, FUN = hub_divisor) else 1
-  # With several classes, a unit's importance is its mean over them.
-  explainers <- c(list(explainer), lapply(seq_len(fit$graph$outputs)[-1], function(class) {
-    suppressWarnings(suppressMessages(new_explainer(fit, new_data, background, min_coverage, call, output = class)))
-  }))
-  score <- function(fit) {
-    mean_of(lapply(explainers, importance_by_seed, fit = fit, method = method)) * fit$outcome$spread / divisor
-  }
+  score <- function(fit) importance_by_seed(fit, explainer, method) * fit$outcome$spread / divisor
 
   table <- tibble::tibble(table, spread_over_seeds(score(fit)), degree = degree)
   if (shuffles > 0) {
@@ -74,7 +68,7 @@ node_importance <- function(fit, new_data = NULL, background = 100,
 
 # Nodes by seeds.
 importance_by_seed <- function(fit, explainer, method) {
-  magnitude <- attributions_by_seed(explainer, fit$weights)$magnitude
+  magnitude <- magnitudes_by_seed(explainer, fit$weights)
   scores <- lapply(explainer$layers, function(layer) magnitude[layer_places(layer, explainer$places), , drop = FALSE])
   if (method != "shap") {
     scores <- propagate_importance(scores, explainer$layers, fit, if (method == "propagation") abs else identity)

@@ -1,6 +1,6 @@
 #' SHAP values
 #'
-#' Splits each sample's predicted probability among the inputs, or among the units of a layer. The baseline plus a
+#' Splits each sample's prediction among the inputs, or among the units of a layer. The baseline plus a
 #' sample's values over all inputs equals [predict()][predict.tfgatenet_fit].
 #'
 #' @section Method:
@@ -9,7 +9,7 @@
 #' A TF's alterations are credited with what they do through its own gene and through its targets.
 #'
 #' A hidden layer's values add up to the part of the prediction that passes through that layer. Lower heads and other
-#' branches carry the rest. For a calibrated fit, each sample's values are scaled to its calibrated probability.
+#' branches carry the rest. For a calibrated fit, the rescale rule takes one more step, through the calibration.
 #'
 #' @param fit The fit of a network.
 #' @param new_data A cohort, or anything that [as_cohort()] takes. By default the fit's test samples, or its whole
@@ -37,48 +37,35 @@
 #' @export
 shap_values <- function(fit, new_data = NULL, background = 100, level = NULL, layer = "input", min_coverage = 0.5) {
   fit <- checked_network(fit)
-  level <- explained_level(fit, level)
-  class <- if (fit$graph$outputs > 1) match(level, fit$levels) else 1L
-  explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), output = class)
+  target <- explained_target(fit, level)
+  explainer <- new_explainer(fit, new_data, background, min_coverage, environment())
   check_string(layer)
   check_layers(layer, c("input", names(explainer$layers)))
   columns <- if (layer == "input") input_columns(fit, explainer) else layer_columns(fit, explainer, layer)
-  output <- explained_output(fit, explainer$prediction, explainer$baseline, level)
+  slopes <- output_slopes(target$value, explainer$outputs, explainer$baseline)
+  # Only a calibration makes one class depend on the others' outputs.
+  shap <- Reduce(function(total, output) {
+    total + attributions_by_sample(explainer$propagators[[output]], fit$weights, columns$places) * slopes[, output]
+  }, union(target$output, which(colSums(slopes != 0) > 0)), 0)
   structure(list(
-    shap = attributions_by_sample(explainer, fit$weights, columns$places) * output$slope,
-    values = columns$values, columns = columns$table, samples = rownames(explainer$cohort),
-    prediction = output$prediction, baseline = output$baseline, level = level, layer = layer,
-    explained = fit_family(fit)$explained(level),
+    shap = shap, values = columns$values, columns = columns$table, samples = rownames(explainer$cohort),
+    prediction = target$value(explainer$outputs), baseline = target$value(explainer$baseline), level = target$level,
+    layer = layer, explained = target$words,
     references = explainer$references, seeds = length(fit$seeds)
   ), class = "tfgatenet_shap")
 }
 
-explained_level <- function(fit, level, call = caller_env()) {
-  if (is.null(level)) {
-    return(utils::tail(c(NA_character_, fit$levels), 1))
-  }
-  if (is.null(fit$levels)) {
-    cli::cli_abort("{.arg level} is for classes, and this is {fit_family(fit)$noun}.", call = call)
-  }
-  if (length(level) != 1 || !as.character(level) %in% fit$levels) {
-    cli::cli_abort("{.arg level} must be {.or {.val {fit$levels}}}.", call = call)
-  }
-  as.character(level)
-}
-
-# From the probability that the core explains to the one that predict() gives, by one more step of the rescale rule.
-explained_output <- function(fit, probability, baseline, level) {
-  if (!fit_family(fit)$thresholded) {
-    scaled <- function(value) value * fit$outcome$spread + mean(fit$outcome$centre)
-    return(list(prediction = scaled(probability), baseline = scaled(baseline), slope = fit$outcome$spread))
-  }
-  reported <- function(p) if (level == fit$levels[2]) calibrated(p, fit) else 1 - calibrated(p, fit)
+# Samples by outputs: the rescale rule from the network's `outputs` to their `value()`. They move from the `baseline`
+# one at a time, in both orders, so that the slopes times the steps add up to the change in value.
+output_slopes <- function(value, outputs, baseline) {
+  start <- baseline[rep(1, nrow(outputs)), , drop = FALSE]
   # A step too short to give a slope is lengthened.
-  far <- ifelse(abs(probability - baseline) < 1e-9, baseline + 1e-9 * sign(0.5 - baseline + 1e-20), probability)
-  list(
-    prediction = reported(probability), baseline = reported(baseline),
-    slope = (reported(far) - reported(baseline)) / (far - baseline)
-  )
+  end <- ifelse(abs(outputs - start) < 1e-9, start + 1e-9 * sign(0.5 - start + 1e-20), outputs)
+  changes <- function(from, to) {
+    moved <- do.call(cbind, lapply(0:ncol(from), function(last) value(ifelse(col(from) <= last, to, from))))
+    moved[, -1, drop = FALSE] - moved[, -ncol(moved), drop = FALSE]
+  }
+  (changes(start, end) - changes(end, start)) / (2 * (end - start))
 }
 
 input_places <- function(fit, explainer) {

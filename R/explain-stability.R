@@ -1,12 +1,13 @@
 #' Do the same nodes come out on top again?
 #'
 #' Compares the top `k` of each signal between every pair of seeds, and between bootstrap resamples of the patients and
-#' the whole set of samples. The resamples are explained by the same fit, with no retraining.
+#' the whole set of samples. The resamples weigh the patients at random, as in [assess()], with no retraining.
 #'
 #' The signals are each layer of [node_importance()], by mean absolute SHAP value; `"edge"`, the edges between layers of
 #' [attribution_flow()], by magnitude; and `"gate"`, the pathways whose [gates][gate_values] are most raised in the
-#' second level, or in the samples of above-median risk if the outcomes are not known. Edges are compared between seeds
-#' only.
+#' second of the outcome's [two groups][outcomes], or in the samples predicted above the median if the outcomes are not
+#' known. With several classes, attributions are their mean, and a gate counts in the class where it is most raised.
+#' Edges are compared between seeds only.
 #'
 #' @inheritParams shap_values
 #' @param k The sizes of the top sets. A signal with no more than `k` nodes is left out at that size.
@@ -27,12 +28,12 @@
 stability <- function(fit, new_data = NULL, k = c(10, 20, 50), resamples = 100, seed = 1, background = 100,
                       min_coverage = 0.5) {
   fit <- checked_network(fit)
-  check_thresholded(fit_family(fit), "stability()")
   check_counts(k, min = 1)
   check_count(resamples, min = 0, max = 1e4)
   check_seed(seed)
   explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), edges = TRUE)
-  weights <- resample_weights(explainer$cohort$samples$patient, resamples, seed)
+  # Samples by resamples, after a first column for the samples as they are.
+  weights <- do.call(rbind, new_resampler(explainer$cohort$samples$patient, resamples, seed)$sums(t))
   signals <- c(attribution_signals(fit, explainer, weights), gate_signal(fit, explainer, weights))
   signals <- Filter(function(signal) nrow(signal$nodes) > 1, signals)
   overlap <- do.call(rbind, unname(Map(signal_overlap, names(signals), signals, list(sort(unique(k))))))
@@ -43,19 +44,13 @@ stability <- function(fit, new_data = NULL, k = c(10, 20, 50), resamples = 100, 
   structure(list(overlap = overlap, recurrent = recurrent, seeds = length(fit$seeds)), class = "tfgatenet_stability")
 }
 
-# How often each sample is drawn: samples by resamples, after a first column for the samples as they are.
-resample_weights <- function(patients, resamples, seed) {
-  patient <- match(patients, unique(patients))
-  drawn <- with_own_seed(seed, stats::rmultinom(resamples, max(patient), rep(1, max(patient))))
-  cbind(1, drawn[patient, , drop = FALSE])
-}
-
 # A signal is a table of `nodes`, with their scores by `seeds` and perhaps by the columns of `weights`, as `bootstrap`.
 attribution_signals <- function(fit, explainer, weights) {
-  magnitude <- attributions_by_seed(explainer, fit$weights)$magnitude
+  magnitude <- magnitudes_by_seed(explainer, fit$weights)
   places <- lapply(explainer$layers, layer_places, explainer$places)
   pooled <- unlist(places, use.names = FALSE)
-  resampled <- if (ncol(weights) > 1) crossprod(abs(attributions_by_sample(explainer, fit$weights, pooled)), weights)
+  size <- function(propagator) abs(attributions_by_sample(propagator, fit$weights, pooled))
+  resampled <- if (ncol(weights) > 1) crossprod(mean_over_outputs(explainer, size), weights)
   signals <- Map(function(layer, at) {
     list(
       nodes = tibble::tibble(node = layer$nodes, label = layer$labels), seeds = magnitude[at, , drop = FALSE],
@@ -73,22 +68,22 @@ attribution_signals <- function(fit, explainer, weights) {
 
 gate_signal <- function(fit, explainer, weights) {
   gates <- gates_by_seed(fit, explainer$encoded)
-  high <- is_second_level(explainer$cohort, fit)
-  if (!all(c(TRUE, FALSE) %in% high)) {
-    risk <- explainer$prediction
-    high <- risk > stats::median(risk)
-  }
-  if (is.null(gates) || !any(high, na.rm = TRUE)) {
+  sides <- outcome_sides(fit, explainer$cohort)
+  rows <- sides$rows %||% seq_len(nrow(weights))
+  high <- sides$high %||% sweep(explainer$outputs, 2, by_column(explainer$outputs, stats::median), ">")
+  if (is.null(gates) || !any(high)) {
     return(list())
   }
-  within <- function(group) proportions(weights * (high %in% group), 2)
-  contrast <- within(TRUE) - within(FALSE)
-  # A resample with only one of the groups has no contrast.
-  contrast <- contrast[, !is.na(colSums(contrast)), drop = FALSE]
+  raised <- function(values, weights) {
+    share <- function(group) proportions(weights[rows, , drop = FALSE] * group, 2)
+    Reduce(pmax, lapply(which(colSums(high) > 0), function(side) {
+      crossprod(values[rows, , drop = FALSE], share(high[, side]) - share(!high[, side]))
+    }))
+  }
   list(gate = list(
     nodes = tibble::tibble(node = paste0(gates$nodes$layer, ":", gates$nodes$node), label = gates$nodes$label),
-    seeds = do.call(cbind, lapply(gates$values, crossprod, contrast[, 1])),
-    bootstrap = crossprod(mean_of(gates$values), contrast)
+    seeds = do.call(cbind, lapply(gates$values, raised, weights[, 1, drop = FALSE])),
+    bootstrap = raised(mean_of(gates$values), weights)
   ))
 }
 
@@ -100,26 +95,17 @@ top_members <- function(scores, k) {
   })
 }
 
-jaccard_matrix <- function(sets) {
-  sizes <- lengths(sets)
-  shared <- crossprod(table(unlist(sets), factor(rep(seq_along(sets), sizes), seq_along(sets))))
-  unname(shared / pmax(outer(sizes, sizes, `+`) - shared, 1))
-}
-
 signal_overlap <- function(name, signal, sizes) {
   nodes <- nrow(signal$nodes)
   do.call(rbind, lapply(intersect(c("seeds", "bootstrap"), names(Filter(length, signal))), function(across) {
     ranked <- top_members(signal[[across]], max(sizes))
     do.call(rbind, lapply(sizes[sizes < nodes & length(ranked) > 1], function(k) {
       sets <- lapply(ranked, utils::head, k)
-      jaccard <- if (across == "seeds") {
-        jaccard_matrix(sets)[lower.tri(diag(length(sets)))]
-      } else {
-        vapply(sets[-1], function(set) sum(set %in% sets[[1]]) / max(length(union(set, sets[[1]])), 1), 0)
-      }
+      pairs <- if (across == "seeds") utils::combn(length(sets), 2) else rbind(1, seq_along(sets)[-1])
+      overlap <- data.table::fcoalesce(mapply(jaccard, sets[pairs[1, ]], sets[pairs[2, ]]), 0)
       tibble::tibble(
-        signal = name, across = across, k = as.integer(k), pairs = length(jaccard), jaccard = mean(jaccard),
-        sd = stats::sd(!!jaccard), chance = k / (2 * nodes - k)
+        signal = name, across = across, k = as.integer(k), pairs = length(overlap), jaccard = mean(overlap),
+        sd = stats::sd(overlap), chance = k / (2 * nodes - k)
       )
     }))
   }))

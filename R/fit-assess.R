@@ -16,7 +16,9 @@
 #' * `calibration_intercept`, the shift in log odds that would make the mean prediction right (0 is ideal), and
 #'   `calibration_slope`, the coefficient of the log odds in a logistic regression (1 is ideal; below it the model is
 #'   too sure). Their intervals are Wald's, with the larger of the model's variance and that clustered by patient. They
-#'   are `NA` for one class, and the slope also where the predictions separate the classes.
+#'   are `NA` for one class, and the slope also where the predictions separate the classes. With several classes each
+#'   `class` is set against the rest. For a continuous outcome they are the mean of observed less predicted, and the
+#'   least-squares slope. For survival they are the log of observed over expected events, and Cox's coefficient.
 #' * `correct_rate`, the accuracy within each source, which the column `source` names.
 #'
 #' @param fit A fit.
@@ -45,12 +47,8 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   check_flag(by_seed)
   check_flag(keep_seen)
   check_flag(calibration)
-  if (!fit_family(fit)$thresholded) {
-    given <- c(threshold = !missing(threshold), calibration = !missing(calibration) && calibration)
-    if (any(given)) {
-      check_thresholded(fit_family(fit), sprintf("`%s`", names(which(given))[1]))
-    }
-    calibration <- FALSE
+  if (!missing(threshold)) {
+    check_thresholded(fit_family(fit), "`threshold`")
   }
   check_number(threshold, 0, 1)
   check_number(conf_level, 0, 1)
@@ -65,10 +63,10 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   }
   score <- function(prediction) {
     table <- resample(prediction)
-    if (calibration) {
-      table <- rbind(table, calibration_metrics(prediction, scored$label, patients, conf_level))
-    }
-    with_correct_rates(table, sources, function(rows) resample(prediction, rows))
+    stack_rows(fill = TRUE, list(
+      table, if (calibration) calibration_metrics(prediction, scored$label, patients, fit, conf_level),
+      correct_rates(table, sources, function(rows) resample(prediction, rows))
+    ))
   }
   table <- if (by_seed) {
     do.call(rbind, lapply(seq_along(fit$seeds), function(k) {
@@ -88,17 +86,17 @@ sample_column <- function(samples, name, arg = rlang::caller_arg(name), call = c
   as.character(samples[[name]])
 }
 
-with_correct_rates <- function(table, sources, resample) {
+correct_rates <- function(table, sources, resample) {
   known <- sort(unique(as.character(sources)), method = "radix")
   if (length(known) == 0 || !"accuracy" %in% table$metric) {
-    return(table)
+    return(NULL)
   }
   rates <- do.call(rbind, lapply(known, function(source) {
     if (all(sources %in% source)) table else resample(sources %in% source)
   }))
   rates <- rates[rates$metric == "accuracy", ]
   rates$metric <- "correct_rate"
-  tibble::tibble(rbind(table, rates), source = c(rep(NA, nrow(table)), known))
+  tibble::tibble(rates, source = known)
 }
 
 # The `samples` to score, with their `patient`, `label` and `family`, the fit's `prediction`, and those `by_seed`.

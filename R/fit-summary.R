@@ -6,14 +6,13 @@ print.tfgatenet_fit <- function(x, ...) {
 }
 
 describe_fit <- function(fit, overview) {
-  line <- fit[["calibration"]]
   c(
     sprintf("<fit> %s, %d seed%s", overview$model, overview$n_seeds, if (overview$n_seeds > 1) "s" else ""),
     paste("Outcome: ", fit_family(fit)$target(fit)),
     sprintf("Samples:  %d train, %d validation, %d test", overview$n_train, overview$n_validation, overview$n_test),
     learner_of(fit$model)$describe(fit, overview),
     sprintf("Left out: %s", describe_left_out(left_out_genes(fit$recipe))),
-    if (!is.null(line)) sprintf("Calibrated: temperature %.2f, intercept %.2f", 1 / line$slope, line$intercept)
+    sprintf("Calibrated: %s", describe_calibration(fit))
   )
 }
 

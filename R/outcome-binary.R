@@ -7,8 +7,13 @@ binary_family <- function() {
     columns = function(prediction, levels) {
       class_columns(cbind(1 - prediction, prediction), 1 + (prediction >= 0.5), levels)
     },
-    calibration = function(scored, fit) {
-      groups <- calibration_by_rank(scored$prediction, scored$patient, observed_share(scored$label))
+    calibrator = logistic_calibrator(), calibration = function(scored, fit, bins = NULL) {
+      observe <- observed_share(scored$label)
+      groups <- if (is.null(bins)) {
+        calibration_by_rank(scored$prediction, scored$patient, observe)
+      } else {
+        calibration_curve(scored$prediction, pmin(floor(scored$prediction * bins), bins - 1), scored$patient, observe)
+      }
       list(measure = paste("share of", fit$levels[2]), groups = groups)
     }
   )

@@ -17,9 +17,11 @@ continuous_family <- function() {
       list(arguments = list(x = x, y = y, family = "gaussian"), strata = outcome_quarters(y), depth = 0.005)
     },
     regression = linear_regression(), audit = function(outcome) class_targets(halves(outcome)),
-    calibration = function(scored, fit) {
+    rank_scores = function(outcome, high) rank(outcome), calibrator = linear_calibrator(),
+    calibration = function(scored, fit, bins = 10) {
       observe <- function(rows, patients) mean_interval(scored$label[rows], patients)
-      list(measure = "mean", shares = FALSE, groups = calibration_by_rank(scored$prediction, scored$patient, observe))
+      groups <- calibration_by_rank(scored$prediction, scored$patient, observe, bins)
+      list(measure = "mean", shares = FALSE, groups = groups)
     }
   )
 }

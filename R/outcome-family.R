@@ -28,7 +28,10 @@
 #   metrics(prediction, label, folds, resampler, ...)   see outcome_metrics()
 #   regression                    see new_regression()
 #   audit(outcome)                see class_targets()
-#   calibration(scored, fit)      `groups` from calibration_curve(), their `measure`, and whether they are `shares`
+#   calibration(scored, fit, bins)   `groups` from calibration_curve(), their `measure`, and whether they are `shares`
+#   calibrator                    see calibrated()
+#   as_outputs(prediction), as_prediction(outputs)   to and from a matrix of samples by outputs
+#   rank_scores(outcome, high)    what a rank test sets a gate against; `high` marks one of the audit's classes
 outcome_families <- function() {
   # The first that claims an outcome has it.
   list(
@@ -43,6 +46,8 @@ new_family <- function(...) {
     labels = function(outcome, levels) outcome, as_outcome = function(labels, levels) labels,
     scale = function(outcome) list(centre = 0, spread = 1), settle = function(learned, outcome, predict) learned,
     predictions = function(outputs, fit) outputs * fit$outcome$spread + rep(fit$outcome$centre, each = nrow(outputs)),
+    as_outputs = function(prediction) matrix(prediction), as_prediction = as.vector,
+    rank_scores = function(outcome, high) as.double(high),
     average = function(by_seed, fit) calibrated(rowMeans(by_seed), fit)
   )
   own <- rlang::dots_list(..., .homonyms = "last")

@@ -26,9 +26,16 @@
 #' hazard on those samples, by default at the times of their events, or at 1000 of those if there are more. It is `NA`
 #' after their last follow-up. `c_index` is Harrell's.
 #'
+#' @section Explanations and calibration:
+#' Every explanation and [calibrate_model()] serve every outcome. With several classes, `level` chooses the one that
+#' [shap_values()], [attribution_flow()] and [gate_values()] follow. Where a table or plot needs two groups, a
+#' continuous outcome is cut at its median, into the `lower half` and the `upper half`. Survival is cut into
+#' `later or no event` and `earlier event`: one that came before the Nelson-Aalen cumulative hazard reached 1. Both cuts
+#' are among the samples that are explained.
+#'
 #' @section For two classes only:
-#' [calibrate_model()], [gate_values()], [attribution_flow()], [faithfulness()], [stability()], ROC and
-#' precision-recall curves, and every [baseline_model()] but `"elastic_net"` and `"clinical"`.
+#' A probability `threshold`; ROC, precision-recall and decision curves; and every [baseline_model()] but
+#' `"elastic_net"` and `"clinical"`.
 #'
 #' @examples
 #' cohort <- example_cohort()

@@ -10,16 +10,18 @@ multiclass_family <- function() {
       matrix(unname(split(as.vector(outputs), as.integer(cell))), samples)
     },
     average = function(by_seed, fit) {
-      lapply(seq_len(nrow(by_seed)), function(sample) rep_len(mean_of(by_seed[sample, ]), length(fit$levels)))
+      means <- lapply(seq_len(nrow(by_seed)), function(sample) rep_len(mean_of(by_seed[sample, ]), length(fit$levels)))
+      calibrated(means, fit)
     },
+    as_outputs = class_probabilities, as_prediction = function(outputs) unname(split(outputs, row(outputs))),
     columns = function(prediction, levels) {
       shares <- class_probabilities(prediction)
       class_columns(shares, max.col(shares, "first"), levels)
     },
-    calibration = function(scored, fit) {
+    calibrator = softmax_calibrator(), calibration = function(scored, fit, bins = 4) {
       shares <- class_probabilities(scored$prediction)
       list(measure = "share of each class", groups = stack_rows(lapply(seq_along(fit$levels), function(k) {
-        groups <- calibration_by_rank(shares[, k], scored$patient, observed_share(scored$label == k - 1), 4)
+        groups <- calibration_by_rank(shares[, k], scored$patient, observed_share(scored$label == k - 1), bins)
         tibble::tibble(class = factor(fit$levels[k], fit$levels), groups)
       })))
     }

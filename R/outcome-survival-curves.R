@@ -1,21 +1,31 @@
+survival_table <- function(outcome, weights = NULL) {
+  survival::survfit(outcome ~ 1, weights = weights, se.fit = FALSE, timefix = FALSE)
+}
+
 # At each `time` of an event, Breslow's cumulative `hazard` for a log relative hazard of 0; and the `last` follow-up.
 breslow_baseline <- function(outcome, log_hazard) {
-  times <- event_times(outcome)
-  sums <- rowsum(cbind(event_flags(outcome), exp(log_hazard)), match(times, sort(unique(times))))
-  hazard <- cumsum(sums[, 1] / rev(cumsum(rev(sums[, 2]))))
-  list(time = sort(unique(times))[sums[, 1] > 0], hazard = unname(hazard[sums[, 1] > 0]), last = max(times))
+  table <- survival_table(outcome)
+  hazard <- cumsum(table$n.event / survival_table(outcome, exp(log_hazard))$n.risk)
+  list(time = table$time[table$n.event > 0], hazard = hazard[table$n.event > 0], last = max(table$time))
+}
+
+baseline_hazard <- function(fit) {
+  fit[["calibration"]]$baseline %||% fit$outcome$baseline
+}
+
+hazard_at <- function(baseline, times) {
+  c(0, baseline$hazard)[findInterval(times, baseline$time) + 1]
 }
 
 # Each sample's event, less the events expected by its time if all were alike.
 log_rank_scores <- function(outcome) {
-  baseline <- breslow_baseline(outcome, numeric(length(outcome)))
-  event_flags(outcome) - c(0, baseline$hazard)[findInterval(event_times(outcome), baseline$time) + 1]
+  table <- survival_table(outcome)
+  event_flags(outcome) - table$cumhaz[findInterval(event_times(outcome), table$time)]
 }
 
 kaplan_meier <- function(outcome) {
-  baseline <- breslow_baseline(outcome, numeric(length(outcome)))
-  surviving <- cumprod(c(1, 1 - diff(c(0, baseline$hazard))))
-  tibble::tibble(time = c(0, baseline$time, baseline$last), surviving = c(surviving, min(surviving)))
+  table <- survival_table(outcome)
+  tibble::tibble(time = c(0, table$time), surviving = c(1, table$surv))
 }
 
 # One less the Kaplan-Meier estimate, with Peto's effective sample size: those still followed, over the share surviving.
@@ -35,7 +45,7 @@ survival_curves <- function(baseline, log_hazard, eval_time, call) {
   if (!is.numeric(eval_time) || length(eval_time) == 0 || !all(is.finite(eval_time) & eval_time >= 0)) {
     cli::cli_abort("{.arg eval_time} must be finite times from 0 up.", call = call)
   }
-  hazard <- c(0, baseline$hazard)[findInterval(eval_time, baseline$time) + 1]
+  hazard <- hazard_at(baseline, eval_time)
   hazard[eval_time > baseline$last] <- NA
   lapply(log_hazard, function(value) {
     tibble::new_tibble(list(.eval_time = as.double(eval_time), .pred_survival = exp(-hazard * exp(value))))

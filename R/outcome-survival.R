@@ -4,9 +4,10 @@ survival_family <- function() {
     loss = "Cox's partial likelihood", headline = "c_index", shown = "c_index", metrics = survival_metrics,
     figure = "risk_groups", glmnet = cox_problem, settle = with_baseline_hazard,
     audit = survival_targets, calibration = survival_calibration, regression = cox_regression(),
+    rank_scores = function(outcome, high) log_rank_scores(outcome), calibrator = hazard_calibrator(),
     types = function(levels) list(linear_pred = ".pred_linear_pred", survival = ".pred"),
     curves = list(survival = function(fit, table, eval_time, call) {
-      survival_curves(fit$outcome$baseline, table$.pred_linear_pred, eval_time, call)
+      survival_curves(baseline_hazard(fit), table$.pred_linear_pred, eval_time, call)
     }),
     columns = function(prediction, levels) list(.pred_linear_pred = prediction),
     bind = function(outcomes, call) survival_from_surv(do.call(c, outcomes), call),
@@ -55,21 +56,21 @@ survival_targets <- function(outcome) {
 }
 
 # NULL if no sample has an event within the fit's follow-up.
-survival_calibration <- function(scored, fit) {
+survival_calibration <- function(scored, fit, bins = 5) {
   horizon <- survival_horizon(fit, scored$label)
   if (!is.na(horizon)) {
-    curves <- survival_curves(fit$outcome$baseline, scored$prediction, horizon, NULL)
+    curves <- survival_curves(baseline_hazard(fit), scored$prediction, horizon, NULL)
     observe <- function(rows, patients) risk_interval(scored$label[rows], horizon, patients)
     list(
       measure = sprintf("risk of an event by time %g", signif(horizon, 4)),
-      groups = calibration_by_rank(1 - vapply(curves, `[[`, 0, ".pred_survival"), scored$patient, observe, 5)
+      groups = calibration_by_rank(1 - vapply(curves, `[[`, 0, ".pred_survival"), scored$patient, observe, bins)
     )
   }
 }
 
 # The median time of these samples, or their first event if that is later. The fit knows nothing past its own follow-up.
 survival_horizon <- function(fit, outcome) {
-  last <- fit$outcome$baseline$last
+  last <- baseline_hazard(fit)$last
   first <- min(event_times(outcome)[event_flags(outcome) == 1], Inf)
   if (first > last) NA else min(max(stats::median(event_times(outcome)), first), last)
 }

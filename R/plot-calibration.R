@@ -10,24 +10,22 @@ autoplot.tfgatenet_calibrated <- function(object, type = "calibration", ...) {
   rlang::check_dots_empty()
   report <- object$calibration_report
   colours <- stats::setNames(plot_colours[c("vermillion", "blue", "grey")], c("before", "after", "treat all"))
-  plot <- if (type == "calibration") plot_calibration(report) else plot_decision(report$decision)
+  plot <- if (type == "calibration") {
+    ece <- report$calibration$estimate[report$calibration$metric == "ece"]
+    calibration_frame(calibration_table(object, "curve"), report$measure %||% "probability", !isFALSE(report$shares)) +
+      ggplot2::aes(colour = .data$stage) +
+      ggplot2::geom_line(na.rm = TRUE) +
+      ggplot2::geom_linerange(alpha = 0.25, na.rm = TRUE) +
+      ggplot2::geom_point(ggplot2::aes(size = .data$n), alpha = 0.7, na.rm = TRUE) +
+      ggplot2::scale_size_area("Samples", max_size = 4, n.breaks = 3) +
+      ggplot2::labs(title = sprintf("ECE %.3f before, %.3f after", ece[1], ece[2]))
+  } else {
+    plot_decision(calibration_table(object, "decision"))
+  }
   plot +
     ggplot2::scale_colour_manual(NULL, values = colours, breaks = names(colours)) +
     ggplot2::labs(caption = paste("On", report$samples)) +
     theme_tfgatenet()
-}
-
-plot_calibration <- function(report) {
-  ece <- report$calibration$estimate[report$calibration$metric == "ece"]
-  ggplot2::ggplot(report$curve, ggplot2::aes(.data$predicted, .data$observed, colour = .data$stage)) +
-    ggplot2::geom_abline(linetype = "dashed", colour = "grey60") +
-    ggplot2::geom_line() +
-    ggplot2::geom_point(ggplot2::aes(size = .data$n), alpha = 0.7) +
-    ggplot2::scale_size_area("Samples") +
-    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
-    ggplot2::labs(
-      x = "Predicted probability", y = "Observed share", title = sprintf("ECE %.3f before, %.3f after", ece[1], ece[2])
-    )
 }
 
 plot_decision <- function(curves) {
@@ -38,17 +36,19 @@ plot_decision <- function(curves) {
     ggplot2::labs(x = "Threshold probability", y = "Net benefit over treating none")
 }
 
-# `groups` are from calibration_groups(). `shares` lie between 0 and 1.
 plot_calibration_groups <- function(groups, measure, shares) {
+  calibration_frame(groups, measure, shares) +
+    ggplot2::geom_linerange(colour = plot_colours[["sky"]], na.rm = TRUE) +
+    ggplot2::geom_point(colour = plot_colours[["blue"]], size = 2, na.rm = TRUE)
+}
+
+# `groups` are from calibration_curve(). `shares` lie between 0 and 1.
+calibration_frame <- function(groups, measure, shares) {
   limits <- if (shares) 0:1 else range(groups[c("predicted", "observed", "conf_low", "conf_high")], na.rm = TRUE)
   by_class <- "class" %in% names(groups)
   ggplot2::ggplot(groups, ggplot2::aes(.data$predicted, .data$observed)) +
+    ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high) +
     ggplot2::geom_abline(linetype = "dashed", colour = "grey60") +
-    ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high),
-      colour = plot_colours[["sky"]], na.rm = TRUE
-    ) +
-    ggplot2::geom_point(colour = plot_colours[["blue"]], size = 2, na.rm = TRUE) +
     list(if (by_class) {
       list(
         ggplot2::facet_wrap(ggplot2::vars(.data$class), ncol = 2, labeller = wrapped_strips(20)),

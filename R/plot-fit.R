@@ -57,6 +57,8 @@ plot_metrics <- function(table) {
   titles <- metric_titles[table$metric]
   by_source <- table$metric == "correct_rate"
   titles[by_source] <- paste0(titles[by_source], ": ", table[["source"]][by_source])
+  by_class <- which(!is.na(table[["class"]]))
+  titles[by_class] <- paste0(titles[by_class], ": ", table[["class"]][by_class])
   table$metric <- factor(titles, rev(unique(titles)))
   by_seed <- "seed" %in% names(table)
   marks <- if (by_seed) {

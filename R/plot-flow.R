@@ -129,7 +129,7 @@ plot_top_genes <- function(table, top) {
       position = "dodge", width = 0.75, na.rm = TRUE
     ) +
     ggplot2::facet_grid(cols = ggplot2::vars(.data$panel), scales = "free_x") +
-    ggplot2::scale_fill_manual(NULL, values = group_colours()) +
+    ggplot2::scale_fill_manual(NULL, values = group_colours(nlevels(table$outcome))) +
     ggplot2::scale_x_continuous(NULL, n.breaks = 4) +
     scale_y_rows(genes) +
     theme_tfgatenet() +

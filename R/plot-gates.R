@@ -17,17 +17,19 @@ autoplot.tfgatenet_gates <- function(object, top = 15, ...) {
   rlang::check_dots_empty()
   check_count(top)
   table <- tibble::as_tibble(object)
-  levels <- attr(object, "outcome_levels")
   by <- attr(object, "by")
   if (by == "overlap") {
     return(plot_gate_overlap(table))
   }
   if (by == "outcome") {
     shown <- utils::head(order(table$q_value > 0.05, -abs(table$difference)), top)
-    return(plot_gate_difference(table[shown, ], levels))
+    return(plot_gate_difference(table[shown, ], attr(object, "outcome_levels")))
   }
-  table$outcome <- outcome_groups(table$outcome)
-  if (all(table$layer == "fusion")) plot_shares(table, levels) else plot_gate_map(table, by, top)
+  # A sample's outcome stands once for each gate.
+  key <- table[["sample"]] %||% seq_len(nrow(table))
+  table$outcome <- outcome_groups(table$outcome[!duplicated(key)])[match(key, unique(key))]
+  predicted <- attr(object, "explained")
+  if (all(table$layer == "fusion")) plot_shares(table, predicted) else plot_gate_map(table, by, top, predicted)
 }
 
 # A pathway may have a unit in several layers.
@@ -35,7 +37,7 @@ gate_labels <- function(table) {
   ifelse(table$layer == "fusion", table$label, sprintf("%s (%s)", table$label, sub(".*_", "", table$layer)))
 }
 
-plot_gate_map <- function(table, by, top) {
+plot_gate_map <- function(table, by, top, predicted) {
   gate <- data.table::frankv(table[c("layer", "node")], ties.method = "dense")
   mean_by_gate <- function(x) as.vector(rowsum(x, gate)) / tabulate(gate)
   deviation <- table$gate - mean_by_gate(table$gate)[gate]
@@ -49,25 +51,24 @@ plot_gate_map <- function(table, by, top) {
   table$column <- if (by == "risk") factor(table$bin) else stats::reorder(table$sample, table$risk)
   ggplot2::ggplot(table, ggplot2::aes(.data$column, row_factor(.data$row), fill = .data$z)) +
     ggplot2::geom_raster() +
-    ggplot2::facet_grid(cols = ggplot2::vars(.data$outcome), scales = "free_x", space = "free_x") +
+    ggplot2::facet_grid(~outcome, scales = "free_x", space = "free_x", labeller = wrapped_strips(14)) +
     scale_fill_signed("Gate, in SDs from its mean") +
     scale_y_rows(labels, 45) +
     ggplot2::scale_x_discrete(breaks = if (by == "risk") ggplot2::waiver()) +
     ggplot2::labs(
-      x = paste(if (by == "risk") "Bins" else "Samples", "by rising predicted risk"), caption = "In brackets: the layer"
+      x = paste(if (by == "risk") "Bins" else "Samples", "by rising", predicted), caption = "In brackets: the layer"
     ) +
     theme_small_rows() +
     ggplot2::theme(panel.grid.major = ggplot2::element_blank())
 }
 
-plot_shares <- function(table, levels) {
+plot_shares <- function(table, predicted) {
   ggplot2::ggplot(table, ggplot2::aes(.data$risk, .data$gate, colour = .data$outcome, shape = .data$outcome)) +
     ggplot2::geom_point() +
+    ggplot2::scale_shape_manual(values = rep_len(c(16, 17, 15, 3, 7, 8), nlevels(table$outcome))) +
     ggplot2::facet_wrap(ggplot2::vars(.data$label)) +
-    ggplot2::scale_colour_manual(values = group_colours()) +
-    ggplot2::labs(
-      x = paste("Probability of", levels[2]), y = "Share of the pathway branch", colour = NULL, shape = NULL
-    ) +
+    ggplot2::scale_colour_manual(values = group_colours(nlevels(table$outcome))) +
+    ggplot2::labs(x = capitalised(predicted), y = "Share of the pathway branch", colour = NULL, shape = NULL) +
     theme_tfgatenet()
 }
 
@@ -83,7 +84,7 @@ plot_gate_difference <- function(table, levels) {
     ggplot2::geom_text(ggplot2::aes(Inf, label = sprintf("q = %.1g", .data$q_value)), hjust = 1, size = 2.8) +
     ggplot2::scale_colour_manual(values = group_colours()) +
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(c(0.05, 0.3))) +
-    scale_y_rows(gate_labels(table), 45) +
+    scale_y_rows(paste0(sprintf("%s: ", table[["class"]]), gate_labels(table)), 45) +
     ggplot2::labs(x = "Mean gate", colour = NULL, shape = NULL, caption = "In brackets: the layer") +
     theme_small_rows()
 }

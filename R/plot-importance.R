@@ -5,7 +5,7 @@
 #'   each branch, and any burden and covariates.
 #' @param top The number of nodes of each.
 #' @param type `"overlap"` shows the Jaccard indices, and `"recurrent"` the nodes that most seeds rank in their top 20.
-#' @param measure The column to draw.
+#' @param measure The column to draw: by default the score, or else `"change"`.
 #' @param ... Must be empty.
 #' @return A ggplot.
 #' @examples
@@ -57,23 +57,25 @@ interval_bars <- function(table) {
 
 #' @rdname autoplot.tfgatenet_importance
 #' @export
-autoplot.tfgatenet_faithfulness <- function(object, measure = c("auroc", "change"), ...) {
+autoplot.tfgatenet_faithfulness <- function(object, measure = NULL, ...) {
   rlang::check_dots_empty()
-  measure <- rlang::arg_match(measure)
+  titles <- c(metric_titles[names(metric_titles) %in% names(object)], change = "Mean change in the prediction")
+  measure <- rlang::arg_match0(measure %||% names(titles)[1], names(titles), "measure")
+  banded <- measure != "change"
   table <- tibble::as_tibble(object)
   table$masked <- factor(table$masked, c("bottom", "top", "random"), c("Least important", "Most important", "Random"))
   table$k <- factor(table$k)
   ggplot2::ggplot(table, ggplot2::aes(.data$k, .data[[measure]], group = .data$masked)) +
     ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high), table[!is.na(table$conf_low) & measure == "auroc", ],
+      ggplot2::aes(ymin = .data$conf_low, ymax = .data$conf_high), table[!is.na(table$conf_low) & banded, ],
       fill = "grey88"
     ) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$masked)) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$masked, shape = .data$masked)) +
     ggplot2::scale_colour_manual(values = unname(plot_colours[c("blue", "vermillion", "grey")])) +
     ggplot2::labs(
-      x = "Features masked", y = c(auroc = "AUROC", change = "Mean change in probability")[[measure]], colour = NULL,
-      shape = NULL, caption = if (measure == "auroc") "Band: 95% of the random draws"
+      x = "Features masked", y = titles[[measure]], colour = NULL, shape = NULL,
+      caption = if (banded) "Band: 95% of the random draws"
     ) +
     theme_tfgatenet()
 }

@@ -63,7 +63,7 @@ theme_small_rows <- function(size = 8) {
   theme_tfgatenet() + ggplot2::theme(axis.text.y = ggplot2::element_text(size = size, lineheight = 0.75))
 }
 
-# The colours of up to seven groups; for outcomes, the reference level's comes first.
-group_colours <- function() {
-  unname(plot_colours)
+# For outcomes, the reference level's comes first.
+group_colours <- function(groups = 2) {
+  if (groups <= length(plot_colours)) unname(plot_colours) else grDevices::hcl.colors(groups, "Dark 3")
 }

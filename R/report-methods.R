@@ -51,11 +51,11 @@ input_sentences <- function(fit) {
 }
 
 calibration_sentence <- function(fit) {
-  line <- fit[["calibration"]]
+  line <- describe_calibration(fit)
   if (!is.null(line)) {
     sprintf(
-      "Probabilities were then calibrated on %s held-out samples (temperature %.2f, intercept %.2f).",
-      count_text(nrow(fit$calibrated_on)), 1 / line$slope, line$intercept
+      "Predictions were then calibrated on %s held-out samples (%s).",
+      count_text(nrow(fit$calibrated_on)), line
     )
   }
 }

@@ -48,11 +48,11 @@ distinct_rows <- function(columns) {
   tibble::as_tibble(lapply(columns, `[`, first))
 }
 
-stack_rows <- function(tables) {
+stack_rows <- function(tables, fill = FALSE) {
   # A survival outcome is a matrix, which data.table does not take for a column.
   matrices <- names(Filter(is.matrix, as.list(Find(length, tables))))
   plain <- if (length(matrices) == 0) tables else lapply(tables, function(table) table[!names(table) %in% matrices])
-  stacked <- tibble::as_tibble(as.list(data.table::rbindlist(plain)))
+  stacked <- tibble::as_tibble(as.list(data.table::rbindlist(plain, fill = fill)))
   stacked[matrices] <- lapply(matrices, function(name) do.call(c, lapply(unname(tables), `[[`, name)))
   stacked
 }

@@ -74,14 +74,13 @@ designs <- list(
 )
 
 with_calibration <- function(table, scored, kind) {
-  if (kind != "binary") {
-    return(table)
-  }
-  rbind(table, internal$calibration_metrics(scored$prediction, scored$label, scored$patient, 0.95))
+  baseline <- list(time = 1:90 / 100, hazard = -log(1 - 1:90 / 100), last = 0.9)
+  fit <- list(levels = 1:3, outcome = list(family = kind, baseline = baseline))
+  rbind(table, internal$calibration_metrics(scored$prediction, scored$label, scored$patient, fit)[names(table)])
 }
 
 intervals <- function(scored, kind, resamples, seed = 1) {
-  metrics <- internal$outcome_metrics(kind, scored[c("label", "patient", "probability")], resamples, seed)
+  metrics <- internal$outcome_metrics(kind, scored[c("label", "patient", "prediction")], resamples, seed)
   table <- internal$summarise_resamples(metrics, 0.95)
   with_calibration(table, scored, kind)
 }

@@ -69,7 +69,9 @@ On another cohort there are more rows:
 \item \code{calibration_intercept}, the shift in log odds that would make the mean prediction right (0 is ideal), and
 \code{calibration_slope}, the coefficient of the log odds in a logistic regression (1 is ideal; below it the model is
 too sure). Their intervals are Wald's, with the larger of the model's variance and that clustered by patient. They
-are \code{NA} for one class, and the slope also where the predictions separate the classes.
+are \code{NA} for one class, and the slope also where the predictions separate the classes. With several classes each
+\code{class} is set against the rest. For a continuous outcome they are the mean of observed less predicted, and the
+least-squares slope. For survival they are the log of observed over expected events, and Cox's coefficient.
 \item \code{correct_rate}, the accuracy within each source, which the column \code{source} names.
 }
 }

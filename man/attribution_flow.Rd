@@ -10,7 +10,8 @@ attribution_flow(
   new_data = NULL,
   sample = NULL,
   background = 100,
-  min_coverage = 0.5
+  min_coverage = 0.5,
+  level = NULL
 )
 
 \method{tidy}{tfgatenet_flow}(x, type = c("edges", "genes"), ...)
@@ -28,6 +29,9 @@ cohort.}
 
 \item{min_coverage}{As in \link[=predict.tfgatenet_fit]{predict()}.}
 
+\item{level}{The level of the outcome whose probability is explained. By default the last. For other
+\link{outcomes} the values add up to the predicted value or the log relative hazard.}
+
 \item{x}{A flow.}
 
 \item{type}{\code{"edges"}, or \code{"genes"} for a genomic fit.}
@@ -38,9 +42,10 @@ cohort.}
 An object for \link[=autoplot.tfgatenet_flow]{autoplot()}. Its \code{tidy()} gives, largest first:
 \itemize{
 \item \code{"edges"}: \code{from_layer}, \code{from}, \code{from_label}, the same for \code{to}, and \code{branch}; \code{flow}, the mean over samples and
-seeds towards the second level; and \code{magnitude}, the mean of its absolute value.
+seeds, in the units of the prediction; and \code{magnitude}, the mean of its absolute value.
 \item \code{"genes"}: \code{gene} and the \code{importance} of its alterations, and for each \code{channel} and \code{outcome} their \code{frequency}
 among the \code{samples} in which they were measured. With \code{sample}, the frequencies are those of its whole cohort.
+A continuous or survival outcome is cut into \link[=outcomes]{two groups}.
 }
 }
 \description{

@@ -8,7 +8,7 @@
 \usage{
 \method{autoplot}{tfgatenet_importance}(object, layers = NULL, top = 10, ...)
 
-\method{autoplot}{tfgatenet_faithfulness}(object, measure = c("auroc", "change"), ...)
+\method{autoplot}{tfgatenet_faithfulness}(object, measure = NULL, ...)
 
 \method{autoplot}{tfgatenet_stability}(
   object,
@@ -28,7 +28,7 @@ each branch, and any burden and covariates.}
 
 \item{...}{Must be empty.}
 
-\item{measure}{The column to draw.}
+\item{measure}{The column to draw: by default the score, or else \code{"change"}.}
 
 \item{type}{\code{"overlap"} shows the Jaccard indices, and \code{"recurrent"} the nodes that most seeds rank in their top 20.}
 }

@@ -4,7 +4,7 @@
 \alias{calibrate_model}
 \alias{tidy.tfgatenet_calibrated}
 \alias{autoplot.tfgatenet_calibrated}
-\title{Calibrate a fit's probabilities}
+\title{Calibrate a fit's predictions}
 \usage{
 calibrate_model(fit, cohort = NULL, bins = 10)
 
@@ -18,7 +18,8 @@ calibrate_model(fit, cohort = NULL, bins = 10)
 \item{cohort}{Labelled samples to learn from in place of the validation samples, such as those of a new site.
 Patients in the fit's split are left out and counted.}
 
-\item{bins}{The number of equal-width bins of the calibration curve and of the expected calibration error (ECE).}
+\item{bins}{The number of groups of the calibration curve and of the expected calibration error (ECE). For two
+classes they are of equal width. Otherwise they are of equal size, and fewer if needed to hold 15 samples each.}
 
 \item{x, object}{A calibrated fit.}
 
@@ -30,23 +31,37 @@ Patients in the fit's split are left out and counted.}
 \link[=autoplot.tfgatenet_fit]{autoplot()}.}
 }
 \value{
-The fit, whose \link[=predict.tfgatenet_fit]{predict()} and \code{\link[=assess]{assess()}} now use calibrated probabilities. Its
+The fit, whose \link[=predict.tfgatenet_fit]{predict()}, \code{\link[=assess]{assess()}} and \code{\link[=shap_values]{shap_values()}} are now calibrated. Its
 \code{tidy()} has these tables of \code{what}, besides the fit's own, each by \code{stage} (\code{"before"} or \code{"after"}):
 \itemize{
-\item \code{"calibration"}: \code{metric} and \code{estimate} for \code{ece}, \code{brier}, \code{calibration_intercept} and \code{calibration_slope}.
-\item \code{"curve"}: for each bin its \code{n} samples, their mean \code{predicted} probability, and the \code{observed} share, with
-its 95\% interval.
-\item \code{"decision"}: the \code{net_benefit} at each \code{threshold} (Vickers and Elkin 2006), beside the stage \code{"treat all"}.
+\item \code{"calibration"}: \code{metric} and \code{estimate} for \code{ece}; \code{brier}, \code{log_loss} or \code{rmse}, except for survival; and the
+\code{calibration_intercept} and \code{calibration_slope} of \code{\link[=assess]{assess()}}.
+\item \code{"curve"}: for each group its \code{n} samples, their mean \code{predicted} value, and that \code{observed}, with its 95\%
+interval. Several classes have a curve for each \code{class}. For survival it is the risk by the samples' median time.
+\item \code{"decision"}, for two classes: the \code{net_benefit} at each \code{threshold} (Vickers and Elkin 2006), beside the stage
+\code{"treat all"}.
 }
 
 If the fit has no test samples these are for the samples that the calibration was learned on, and so flatter it.
 }
 \description{
-Learns a temperature and an intercept, \code{plogis(intercept + qlogis(p) / temperature)}, on the fit's validation
-samples, and judges them on its test samples. A fit that also learned from its validation samples uses them with its
-training samples, each as predicted by a model that held it out. The intercept undoes the inflation that comes from
-weighting the classes. The ranking of samples does not change. The targets are Platt's, just short of 0 and 1, so
-that a validation set with no errors still gives a finite result.
+Learns a correction on the fit's validation samples, and judges it on its test samples. A fit that also learned from
+its validation samples uses them with its training samples, each as predicted by a model that held it out.
+}
+\details{
+\tabular{ll}{
+   \link[=outcomes]{Outcome} \tab The correction \cr
+   Two classes \tab \code{plogis(intercept + qlogis(p) / temperature)} \cr
+   Several classes \tab In proportion to \code{exp(intercept + log(p) / temperature)}, with an intercept for each class \cr
+   Continuous \tab \code{intercept + slope * prediction}, by least squares \cr
+   Survival \tab Cox's slope on the log relative hazard, and Breslow's baseline hazard on the same samples \cr
+}
+
+
+Except with several classes, the ranking of samples does not change. For classes the intercept undoes the inflation
+that comes from weighting them. So that samples with no errors still give a finite result, the targets are Platt's,
+just short of 0 and 1, and Cox's slope has a light ridge penalty. Calibrated survival curves end with the follow-up
+of the samples that calibrated them.
 }
 \examples{
 model <- calibrate_model(fit(example_cohort(), seeds = 1:2))

@@ -38,8 +38,9 @@ cohort.}
 }
 \value{
 A tibble for \link[=autoplot.tfgatenet_faithfulness]{autoplot()}: \code{masked} (\code{"top"}, \code{"bottom"} or \code{"random"}), \code{k}
-from 0, \code{auroc}, and the mean absolute \code{change} in probability. For random features these are means of the draws,
-and \code{conf_low} to \code{conf_high} holds the middle 95\% of their AUROCs.
+from 0, the score (\code{auroc}, \code{macro_auroc}, \code{rmse} or \code{c_index}), and the mean absolute \code{change} in the prediction.
+With several classes that is the probability that moves between them. For random features these are means of the
+draws, and \code{conf_low} to \code{conf_high} holds the middle 95\% of their scores.
 }
 \description{
 Masks the \code{k} most important features, the \code{k} least important, or \code{k} at random, and scores the fit again with no
@@ -47,8 +48,9 @@ retraining. A masked gene is unaltered in every channel, and a masked metabolite
 Burden and covariates are inputs of their own, and stay as they are.
 }
 \details{
-The AUROC can rise: on another cohort, a feature that the model leans on may point the wrong way. The change in
-probability shows how much the model leans on the features, rightly or not.
+The score is the AUROC, or for other \link{outcomes} the macro AUROC, the RMSE or the C-index. It can improve: on another
+cohort, a feature that the model leans on may point the wrong way. The change in the prediction shows how much the
+model leans on the features, rightly or not.
 }
 \examples{
 faithfulness(fit(example_cohort(), seeds = 1:2), k = c(5, 20))

@@ -10,7 +10,8 @@ gate_values(
   by = c("sample", "risk", "outcome", "overlap"),
   bins = 3,
   top = 20,
-  min_coverage = 0.5
+  min_coverage = 0.5,
+  level = NULL
 )
 }
 \arguments{
@@ -26,15 +27,16 @@ cohort if it has none. Samples that \link[=predict.tfgatenet_fit]{predict()} ref
 \item{top}{How many of a sample's most open gates count as its dominant pathways.}
 
 \item{min_coverage}{As in \link[=predict.tfgatenet_fit]{predict()}.}
+
+\item{level}{The class whose probability is the \code{risk}. By default the last.}
 }
 \value{
 A tibble for \link[=autoplot.tfgatenet_gates]{autoplot()}. All but the last have \code{layer}, \code{node} and \code{label}.
 \itemize{
-\item \code{"sample"}: \code{sample}, \code{outcome}, \code{risk} (the predicted probability of the second level) and \code{gate}.
+\item \code{"sample"}: \code{sample}, \code{outcome}, \code{risk} (the predicted probability, value or log relative hazard) and \code{gate}.
 \item \code{"risk"}: \code{outcome}, \code{bin} (1 is the lowest risk), the number of \code{samples}, and their mean \code{risk} and \code{gate}.
-\item \code{"outcome"}: the mean gate of the \code{reference} level and of the \code{case} level, their \code{difference}, the \code{p_value} of
-Wilcoxon's rank-sum test (normal approximation) and Benjamini and Hochberg's \code{q_value}. The gates were fitted to
-the outcomes of the training and validation samples, so only other samples give a valid test.
+\item \code{"outcome"}: the mean gate of the \code{reference} group and of the \code{case} group, their \code{difference}, the \code{p_value} and
+Benjamini and Hochberg's \code{q_value}. With several classes each \code{class} in turn is the case, against all the others.
 \item \code{"overlap"}: for each pair of samples, \code{sample}, \code{other}, their outcomes and the \code{jaccard} index of their
 dominant pathways. At most 2000 samples.
 }
@@ -43,6 +45,17 @@ dominant pathways. At most 2000 samples.
 The gates of TF-GateNet's pathways, or Dual-BINN's \code{alpha}: the share of the pathway branch in the fusion, averaged
 over its units. With attention there is a share for each of the two queries. All are means over the seeds.
 }
+\details{
+A continuous or survival outcome is cut into \link[=outcomes]{two groups}, except by \code{"sample"} and in the test.
+}
+\section{The test}{
+
+For classes it is Wilcoxon's rank-sum test, by the normal approximation. For a continuous outcome it is that of
+Spearman's correlation, and for survival it sets the gate's ranks against the log-rank scores. Each patient counts
+once, however many samples they gave, and a patient's samples with different outcomes are compared with each other.
+The gates were fitted to the training and validation samples, so only other samples give a valid test.
+}
+
 \examples{
 model <- fit(example_cohort(), seeds = 1:2)
 gate_values(model)

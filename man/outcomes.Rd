@@ -35,10 +35,19 @@ hazard on those samples, by default at the times of their events, or at 1000 of 
 after their last follow-up. \code{c_index} is Harrell's.
 }
 
+\section{Explanations and calibration}{
+
+Every explanation and \code{\link[=calibrate_model]{calibrate_model()}} serve every outcome. With several classes, \code{level} chooses the one that
+\code{\link[=shap_values]{shap_values()}}, \code{\link[=attribution_flow]{attribution_flow()}} and \code{\link[=gate_values]{gate_values()}} follow. Where a table or plot needs two groups, a
+continuous outcome is cut at its median, into the \verb{lower half} and the \verb{upper half}. Survival is cut into
+\verb{later or no event} and \verb{earlier event}: one that came before the Nelson-Aalen cumulative hazard reached 1. Both cuts
+are among the samples that are explained.
+}
+
 \section{For two classes only}{
 
-\code{\link[=calibrate_model]{calibrate_model()}}, \code{\link[=gate_values]{gate_values()}}, \code{\link[=attribution_flow]{attribution_flow()}}, \code{\link[=faithfulness]{faithfulness()}}, \code{\link[=stability]{stability()}}, ROC and
-precision-recall curves, and every \code{\link[=baseline_model]{baseline_model()}} but \code{"elastic_net"} and \code{"clinical"}.
+A probability \code{threshold}; ROC, precision-recall and decision curves; and every \code{\link[=baseline_model]{baseline_model()}} but
+\code{"elastic_net"} and \code{"clinical"}.
 }
 
 \examples{

@@ -52,7 +52,7 @@ and \code{value} its mean activation over the seeds; for a gene or TF it is the 
 }
 }
 \description{
-Splits each sample's predicted probability among the inputs, or among the units of a layer. The baseline plus a
+Splits each sample's prediction among the inputs, or among the units of a layer. The baseline plus a
 sample's values over all inputs equals \link[=predict.tfgatenet_fit]{predict()}.
 }
 \section{Method}{
@@ -62,7 +62,7 @@ seeds. Where a gate or a fusion multiplies two values, each one's change is weig
 A TF's alterations are credited with what they do through its own gene and through its targets.
 
 A hidden layer's values add up to the part of the prediction that passes through that layer. Lower heads and other
-branches carry the rest. For a calibrated fit, each sample's values are scaled to its calibrated probability.
+branches carry the rest. For a calibrated fit, the rescale rule takes one more step, through the calibration.
 }
 
 \examples{

@@ -51,13 +51,14 @@ of those \code{seeds}, their \code{share}, and the \code{mean_rank}.
 }
 \description{
 Compares the top \code{k} of each signal between every pair of seeds, and between bootstrap resamples of the patients and
-the whole set of samples. The resamples are explained by the same fit, with no retraining.
+the whole set of samples. The resamples weigh the patients at random, as in \code{\link[=assess]{assess()}}, with no retraining.
 }
 \details{
 The signals are each layer of \code{\link[=node_importance]{node_importance()}}, by mean absolute SHAP value; \code{"edge"}, the edges between layers of
 \code{\link[=attribution_flow]{attribution_flow()}}, by magnitude; and \code{"gate"}, the pathways whose \link[=gate_values]{gates} are most raised in the
-second level, or in the samples of above-median risk if the outcomes are not known. Edges are compared between seeds
-only.
+second of the outcome's \link[=outcomes]{two groups}, or in the samples predicted above the median if the outcomes are not
+known. With several classes, attributions are their mean, and a gate counts in the class where it is most raised.
+Edges are compared between seeds only.
 }
 \examples{
 stable <- stability(fit(example_cohort(), seeds = 1:3))

@@ -66,3 +66,16 @@ test_that("long names are wrapped, and keep their ends", {
   expect_equal(wrap_labels("S-Adenosyl-methionine_pos-139", 24), "S-Adenosyl-methionine_\npos-139")
   expect_equal(wrap_labels("one two three four five six", 9), "one two\n\u2026six")
 })
+
+test_that("the test of gates holds its level with repeated samples, and finds a shift within patients", {
+  withr::local_seed(1)
+  noise <- function(patient) matrix(rnorm(40 * 2000), 40)[patient, ] + rnorm(length(patient) * 2000, sd = 0.5)
+  rejected <- function(values, case, patient) mean(rank_test(apply(values, 2, rank), 1 * case, patient) <= 0.05)
+  for (patient in list(rep(1:40, 4), rep(1:40, rep(c(1, 6), c(10, 30))))) {
+    expect_true(abs(rejected(noise(patient), patient > 10, patient) - 0.045) < 0.02)
+  }
+  patient <- rep(1:40, 2)
+  case <- rep(0:1, each = 40)
+  expect_true(abs(rejected(noise(patient), case, patient) - 0.045) < 0.02)
+  expect_gt(rejected(noise(patient) + 0.4 * case, case, patient), 0.8)
+})

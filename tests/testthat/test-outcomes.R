@@ -54,9 +54,7 @@ test_that("the tables, reports and plots serve each kind", {
 
 test_that("what needs two classes refuses the others", {
   for (model in fits) {
-    for (use in list(calibrate_model, gate_values, faithfulness, stability, attribution_flow)) {
-      expect_failure_naming(use(model), "needs an outcome of two classes")
-    }
+    expect_failure_naming(tidy(calibrate_model(model), "decision"), "two classes")
     expect_failure_naming(fit(model$cohort, baseline_model("burden")), "needs an outcome of two classes")
     expect_failure_naming(autoplot(model, "roc"), "two classes")
     expect_failure_naming(assess(model, threshold = 0.3), "two classes")
@@ -103,4 +101,92 @@ test_that("the clinical baseline's coefficients are in the outcome's units", {
   expected <- stats::lm(training$outcome ~ term_columns(term, training$age))
   expect_equal(training$.pred, unname(stats::fitted(expected)), tolerance = 1e-4)
   expect_equal(tidy(model)$estimate, unname(stats::coef(expected)), tolerance = 1e-4)
+})
+
+test_that("gates are summarised and tested for each kind", {
+  withr::local_pdf(NULL)
+  for (model in fits) {
+    for (by in c("sample", "risk", "outcome", "overlap")) {
+      gates <- gate_values(model, by = by)
+      expect_identical(class(tidy(gates)), class(tibble::tibble()))
+      expect_output(print(gates), "tibble")
+      expect_silent(print(autoplot(gates)))
+    }
+  }
+  first_gate <- function(model, ...) {
+    tested <- gate_values(model, by = "outcome")[1, ]
+    gates <- gate_values(model, ...)
+    list(test = tested, gates = gates[gates$layer == tested$layer & gates$node == tested$node, ])
+  }
+  one <- first_gate(fits$multiclass, level = "low")
+  expected <- stats::wilcox.test(gate ~ outcome == one$test$class, one$gates, exact = FALSE)
+  expect_equal(one$test$p_value, expected$p.value)
+  expect_equal(one$gates$risk, subset(augment(fits$multiclass), split == "test")$.pred_low, tolerance = 1e-5)
+  one <- first_gate(fits$continuous)
+  rho <- stats::cor(one$gates$gate, one$gates$outcome, method = "spearman")
+  expect_equal(-stats::qnorm(one$test$p_value / 2), abs(rho) * sqrt(nrow(one$gates) - 1), tolerance = 1e-3)
+  expect_equal(one$gates$risk, subset(augment(fits$continuous), split == "test")$.pred, tolerance = 1e-5)
+  one <- first_gate(fits$survival)
+  cox <- summary(survival::coxph(outcome ~ rank(gate), one$gates))
+  expect_equal(stats::qnorm(one$test$p_value / 2)^2, cox$sctest[["test"]], tolerance = 0.25)
+  expect_equal(sign(one$test$difference), sign(cox$coefficients[[1]]))
+  expect_failure_naming(gate_values(fits$survival, fits$continuous$cohort, "outcome"), "a survival outcome")
+})
+
+test_that("flows, faithfulness and stability serve each kind", {
+  withr::local_pdf(NULL)
+  for (model in fits) {
+    level <- model$levels[1]
+    flow <- attribution_flow(model, background = 5, level = level)
+    shap <- shap_values(model, background = 5, level = level)
+    arriving <- tidy(flow)$flow[tidy(flow)$to == "prediction"]
+    expect_equal(sum(arriving), mean(shap$prediction) - shap$baseline, tolerance = 1e-3)
+    expect_output(print(flow), shap$explained, ignore.case = TRUE)
+
+    metric <- fit_family(model)$headline[1]
+    faithful <- faithfulness(model, k = 10, draws = 2, background = 5)
+    expect_equal(tidy(faithful)[[metric]][1], estimates(assess(model, resamples = 0))[[metric]], tolerance = 1e-5)
+    at_ten <- split(faithful$change[faithful$k == 10], c("top", "bottom", "random"))
+    expect_gt(at_ten$top, at_ten$bottom)
+
+    stable <- stability(model, k = 10, resamples = 5, background = 5)
+    expect_setequal(subset(tidy(stable), signal == "gate")$across, c("seeds", "bootstrap"))
+    for (plot in list(autoplot(flow, "genes"), autoplot(faithful), autoplot(stable))) expect_draws(plot)
+  }
+})
+
+test_that("a calibration is followed by predictions, SHAP values and scores", {
+  columns <- c(multiclass = ".pred_middle", continuous = ".pred", survival = ".pred_linear_pred")
+  for (kind in other_kinds) {
+    tuned <- calibrate_model(fits[[kind]])
+    few <- tuned$cohort[1:6, ]
+    predicted <- predict(tuned, few)[[columns[[kind]]]]
+    expect_gt(max(abs(predicted - predict(fits[[kind]], few)[[columns[[kind]]]])), 1e-3)
+    shap <- shap_values(tuned, few, background = 10, level = if (kind == "multiclass") "middle")
+    expect_equal(shap$baseline + rowSums(shap$shap), predicted, tolerance = 1e-4)
+    scores <- assess(tuned, calibration = TRUE, resamples = 0)
+    after <- subset(tidy(tuned), stage == "after" & metric != "ece")
+    expect_equal(sort(after$estimate), sort(scores$estimate[scores$metric %in% after$metric]))
+    expect_identical(predict(calibrate_model(tuned), few), predict(tuned, few))
+    expect_output(print(tuned), "Calibrated: .*calibration_slope")
+    expect_draws(autoplot(tuned))
+    expect_draws(autoplot(assess(tuned, tuned$cohort, keep_seen = TRUE, by_seed = TRUE, resamples = 0)))
+  }
+})
+
+test_that("calibrating on a site mends its hazard", {
+  site <- fits$survival$cohort
+  samples <- sample_table(site)
+  sample_table(site) <- data.frame(sample = samples$sample, months = samples$months / 4)
+  site <- as_cohort(site, c(time = "months", event = "died"))
+  scored <- scored_samples(fits$survival, site, keep_seen = TRUE)
+  excess <- function(model) {
+    calibration_metrics(calibrated(scored$prediction, model), scored$label, scored$patient, model)$estimate
+  }
+  mended <- fits$survival
+  mended$calibration <- hazard_calibrator()$learn(scored$prediction, scored$label)
+  expect_gt(excess(fits$survival)[1], 0.5)
+  expect_equal(excess(mended), c(0, 1), tolerance = 0.01)
+  curves <- function(model) predict(model, site[1, ], eval_time = 5)$.pred[[1]]$.pred_survival
+  expect_lt(curves(seal_fit(mended)), curves(fits$survival))
 })
