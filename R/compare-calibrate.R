@@ -138,7 +138,7 @@ decision_curve <- function(probability, label, stage = "treat all") {
 
 calibration_table <- function(fit, what, call = caller_env()) {
   if (what == "decision") {
-    check_thresholded(fit_family(checked_fit(fit)), "A decision curve", call)
+    check_thresholded(fit_family(fit), "A decision curve", call)
   }
   fit$calibration_report[[what]] %||% cli::cli_abort("The samples have no event to draw a curve from.", call = call)
 }
@@ -153,7 +153,7 @@ tidy.tfgatenet_calibrated <- function(x, what = "calibration", ...) {
   if (!isTRUE(table %in% c("calibration", "curve", "decision"))) {
     return(NextMethod())
   }
-  calibration_table(x, chosen_table(what, ..., choices = table))
+  calibration_table(checked_fit(x), chosen_table(what, ..., choices = table))
 }
 
 #' @exportS3Method print tfgatenet_calibrated

@@ -59,6 +59,10 @@ fit_from_format_1 <- function(x) {
   names(x$outcome)[names(x$outcome) == "kind"] <- "family"
   x$recipe <- recipe_from_format_1(x$recipe)
   x$model <- model_from_format_1(x)
+  if (!is.null(x[["calibration_report"]])) {
+    x$calibration_report$curve[c("conf_low", "conf_high")] <- NA_real_
+    x$calibration_report$measure <- paste("share of", x$levels[2])
+  }
   seal_fit(x)
 }
 

@@ -54,7 +54,9 @@ hazard_measures <- function(prediction, label, patients, fit) {
   expected <- hazard_at(baseline, event_times(label)) * exp(prediction)
   ratio <- sum(events) / sum(expected)
   intercept <- if (is.finite(log(ratio))) {
-    c(log(ratio), clustered_error(matrix(1, length(events)), events - ratio * expected, ratio * expected, patients))
+    # A few samples may hold most of the hazard, and so pull the fit towards them: residuals allow for that leverage.
+    residual <- (events - ratio * expected) / pmax(1 - expected / sum(expected), 0.1)
+    c(log(ratio), clustered_error(matrix(1, length(events)), residual, ratio * expected, patients))
   }
   # It warns where the slope is infinite.
   cox <- if (varies(prediction) && any(event_flags(label) == 1)) {

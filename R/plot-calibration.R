@@ -8,11 +8,12 @@ autoplot.tfgatenet_calibrated <- function(object, type = "calibration", ...) {
     return(NextMethod())
   }
   rlang::check_dots_empty()
+  object <- checked_fit(object)
   report <- object$calibration_report
   colours <- stats::setNames(plot_colours[c("vermillion", "blue", "grey")], c("before", "after", "treat all"))
   plot <- if (type == "calibration") {
     ece <- report$calibration$estimate[report$calibration$metric == "ece"]
-    calibration_frame(calibration_table(object, "curve"), report$measure %||% "probability", !isFALSE(report$shares)) +
+    calibration_frame(calibration_table(object, "curve"), report$measure, !isFALSE(report$shares)) +
       ggplot2::aes(colour = .data$stage) +
       ggplot2::geom_line(na.rm = TRUE) +
       ggplot2::geom_linerange(alpha = 0.25, na.rm = TRUE) +

@@ -58,3 +58,13 @@ test_that("a model that was saved in format 1 is fitted as today's", {
   }
   expect_error(rewiring_test(example_cohort(), old), "no prior to rewire")
 })
+
+test_that("an old calibration is still drawn", {
+  fits <- unlist(lapply(list.files(test_path("fixtures"), "^format-1", full.names = TRUE), function(file) {
+    Filter(function(model) inherits(model, "tfgatenet_calibrated"), readRDS(file)$fits)
+  }), recursive = FALSE)
+  expect_gt(length(fits), 0)
+  for (model in fits) {
+    expect_silent(ggplot2::ggplot_build(autoplot(model)))
+  }
+})
