@@ -99,15 +99,16 @@ as_models <- function(models, cohort, call) {
   }
   models <- Map(checked_model, models, list(cohort), sprintf("models[[%d]]", seq_along(models)), list(call))
   given <- rlang::names2(models)
-  names(models) <- ifelse(nzchar(given), given, vapply(models, `[[`, "", "name"))
+  names(models) <- ifelse(nzchar(given), given, vapply(models, model_name, "", family_of(cohort$samples$outcome)))
   check_ids(names(models), "model", call)
   models
 }
 
 paper_models <- function(cohort) {
   kinds <- c("elastic_net", "logistic", "svm", "tree", "forest", "xgboost", models_for(cohort)$baselines)
-  baselines <- Filter(function(model) serves(model, family_of(cohort$samples$outcome)), lapply(kinds, baseline_model))
-  c(models_for(cohort)$papers(cohort), stats::setNames(baselines, vapply(baselines, `[[`, "", "name")))
+  family <- family_of(cohort$samples$outcome)
+  baselines <- Filter(function(model) serves(model, family), lapply(kinds, baseline_model))
+  c(models_for(cohort)$papers(cohort), stats::setNames(baselines, vapply(baselines, model_name, "", family)))
 }
 
 installed_models <- function(models) {

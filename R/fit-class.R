@@ -6,7 +6,7 @@ new_fit <- function(job, design, seeds, trained) {
   fit <- c(
     list(
       format_version = fit_format_version, package_version = unname(getNamespaceVersion("tfgatenet")),
-      name = job$model$name, model = job$model, priors = design$priors, settings = design$settings,
+      name = model_name(job$model, family), model = job$model, priors = design$priors, settings = design$settings,
       levels = levels(outcome), outcome = c(list(family = family$name), family$scale(outcome)), recipe = design$recipe,
       seeds = seeds, cohort = replace(design$cohort, "samples", list(job$cohort$samples))
     ),
@@ -16,7 +16,8 @@ new_fit <- function(job, design, seeds, trained) {
     fit$burden_profile <- burden_profile(design$encoded$burden, outcome)
   }
   fit$outcome <- family$settle(fit$outcome, outcome, function() {
-    query_predictions(fit, list(encoded = design$encoded, refused = FALSE), 1, NULL)
+    do.call(cbind, lapply(trained, `[[`, "held_out")) %||%
+      query_predictions(fit, list(encoded = design$encoded, refused = FALSE), 1, NULL)
   })
   structure(fit, class = c(learner$class, "tfgatenet_fit"))
 }

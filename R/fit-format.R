@@ -36,7 +36,7 @@ checked_model <- function(model, cohort, arg, call) {
   check_space(cohort, model$spaces, model$name, call)
   family <- family_of(cohort$samples$outcome)
   if (!serves(model, family)) {
-    check_thresholded(family, model$name, call)
+    cli::cli_abort("{model$name} cannot learn {family$noun}. Choose another model.", call = call)
   }
   check_packages(model[["packages"]], model$name, call)
   model

@@ -45,23 +45,16 @@ glance.tfgatenet_fit <- function(x, ...) {
 tidy.tfgatenet_baseline_fit <- function(x, ...) {
   rlang::check_dots_empty()
   x <- checked_fit(x)
-  columns <- x$columns
   names <- c("(burden)", x$recipe$features, unlist(lapply(x$recipe$terms, term_column_names)))
-  classes <- if (fit_family(x)$outputs(x$levels) > 1) x$levels
+  inputs <- tibble::tibble(feature = names[x$columns$feature + 1], channel = x$recipe$channels[x$columns$channel])
+  terms <- rbind(tibble::tibble(feature = "(intercept)", channel = NA_character_), inputs)
   do.call(rbind, Map(function(seed, learner) {
-    linear <- is.null(learner$nodes)
-    for_each_class <- function(values) rep(values, max(length(classes), 1))
-    tibble::tibble(
-      seed = seed,
-      level = rep(classes, each = length(columns$feature) + 1),
-      feature = for_each_class(c(if (linear) "(intercept)", names[columns$feature + 1])),
-      channel = for_each_class(c(if (linear) NA, x$recipe$channels[columns$channel])),
-      estimate = if (linear) {
-        intercept <- learner$intercept * x$outcome$spread + x$outcome$centre[1]
-        as.vector(rbind(intercept, cbind(learner$coefficients) * x$outcome$spread))
-      } else {
-        as.double(tabulate(learner$nodes$column, length(columns$feature)))
-      }
-    )
+    if (!is.null(learner$nodes)) {
+      return(tibble::tibble(seed, inputs, estimate = as.double(tabulate(learner$nodes$column, nrow(inputs)))))
+    }
+    intercept <- learner$intercept * x$outcome$spread + x$outcome$centre[1]
+    estimate <- rbind(intercept, cbind(learner$coefficients) * x$outcome$spread)
+    level <- if (ncol(estimate) > 1) x$levels[col(estimate)]
+    tibble::tibble(seed, level = level, terms[c(row(estimate)), ], estimate = as.vector(estimate))
   }, x$seeds, x$learners))
 }

@@ -1,8 +1,7 @@
-# Each learner takes `data` (see train_baseline()) and its `settings`.
-
-linear_learner <- function(coefficients) {
-  coefficients <- as.vector(coefficients)
-  list(intercept = coefficients[1], coefficients = coefficients[-1])
+# With several outputs, it has a column of `coefficients` for each.
+linear_learner <- function(intercept, coefficients) {
+  coefficients <- if (NCOL(coefficients) > 1) coefficients else c(coefficients)
+  list(intercept = unname(intercept), coefficients = unname(coefficients))
 }
 
 linear_link <- function(learner, x) {
@@ -10,16 +9,16 @@ linear_link <- function(learner, x) {
 }
 
 # glmnet wants two columns or more, and is faster on a dense matrix if the data are dense.
-glmnet_matrix <- function(x) {
-  x <- cbind(x, 0)
-  if (length(x@x) > prod(dim(x)) / 3) as.matrix(x) else x
+glmnet_problem <- function(data) {
+  x <- cbind(data$x, 0)
+  problem <- data$classical$glmnet(if (length(x@x) > prod(dim(x)) / 3) as.matrix(x) else x, data$y)
+  problem$arguments$standardize <- FALSE
+  problem
 }
 
-# With several classes it has a column of coefficients for each.
 glmnet_learner <- function(path, step) {
   slopes <- lapply(if (is.list(path$beta)) path$beta else list(path$beta), function(beta) beta[-nrow(beta), step])
-  intercept <- unname(rbind(path$a0 %||% numeric(step))[, step])
-  list(intercept = intercept, coefficients = unname(if (length(slopes) > 1) do.call(cbind, slopes) else slopes[[1]]))
+  linear_learner(rbind(path$a0 %||% numeric(step))[, step], do.call(cbind, slopes))
 }
 
 learn_ridge <- function(data, settings) {
@@ -37,11 +36,6 @@ learn_ridge <- function(data, settings) {
   glmnet_learner(path, length(lambda))
 }
 
-inner_folds <- function(data, strata = factor(data$y)) {
-  count <- min(5, length(unique(data$patients)))
-  assign_groups(data$patients, strata, rep(1 / count, count), seed = 1)
-}
-
 learn_elastic_net <- function(data, settings) {
   problem <- glmnet_problem(data)
   # The first penalty grows as 1 / alpha, up to a thousandfold, so the path must go as much further.
@@ -53,51 +47,37 @@ learn_elastic_net <- function(data, settings) {
   }
   search <- rlang::inject(glmnet::cv.glmnet(
     !!!problem$arguments,
-    alpha = settings$alpha, penalty.factor = c(!data$is_burden, 1), foldid = inner_folds(data, problem$strata),
+    alpha = settings$alpha, penalty.factor = c(!data$is_burden, 1), foldid = inner_folds(data),
     nlambda = 40, lambda.min.ratio = depth, offset = if (!is.null(first)) drop(linear_link(first, data$x))
   ))
   learner <- glmnet_learner(search$glmnet.fit, match(search$lambda.min, search$lambda))
   if (is.null(first)) learner else Map(`+`, learner, first)
 }
 
-learn_plain_logistic <- function(data, settings) {
-  coefficients <- unname(logistic_fit(cbind(1, as.matrix(data$x)), data$y)$coefficients)
-  linear_learner(replace(coefficients, is.na(coefficients), 0))
+learn_plain <- function(data, settings) {
+  coefficients <- cbind(data$classical$plain(as.matrix(data$x), data$y))
+  coefficients[is.na(coefficients)] <- 0
+  linear_learner(coefficients[1, ], coefficients[-1, , drop = FALSE])
 }
 
 learn_svm <- function(data, settings) {
-  margin <- function(rows) {
-    x <- data$x[rows, , drop = FALSE]
-    y <- data$y[rows]
-    machine <- e1071::svm(x, factor(y), kernel = "linear", cost = settings$cost, scale = FALSE, fitted = FALSE)
-    weights <- as.vector(Matrix::crossprod(x[machine$index, , drop = FALSE], machine$coefs))
-    # LIBSVM's positive side is the class that it met first.
-    linear_learner(c(-machine$rho, weights) * (2 * y[1] - 1))
-  }
-  folds <- inner_folds(data)
-  score <- numeric(length(folds))
-  for (fold in unique(folds)) {
-    held <- folds == fold
-    plane <- margin(which(!held))
-    score[held] <- plane$intercept + as.vector(data$x[held, , drop = FALSE] %*% plane$coefficients)
-  }
-  line <- platt_line(score, data$y)
-  plane <- margin(seq_along(folds))
-  linear_learner(line$slope * c(plane$intercept, plane$coefficients) + c(line$intercept, numeric(ncol(data$x))))
+  learn <- function(data) svm_plane(data$x, data$y, settings$cost)
+  planes <- lapply(data$classical$svm(data$y), function(y) {
+    data$y <- y
+    plane <- learn(data)
+    if (is.factor(y)) with_line(plane, platt_line(inner_fold_scores(data, learn, linear_link), y == TRUE)) else plane
+  })
+  joined <- linear_learner(vapply(planes, `[[`, 0, "intercept"), do.call(cbind, lapply(planes, `[[`, "coefficients")))
+  c(joined, if (length(planes) > 1) list(against_rest = TRUE))
 }
 
-# As the core's: classes stand one below the other.
-glmnet_outputs <- function(learner, x) {
-  link <- linear_link(learner, x)
-  if (ncol(link) > 1) {
-    odds <- exp(link - apply(link, 1, max))
-    link <- odds / rowSums(odds)
+svm_plane <- function(x, y, cost) {
+  # LIBSVM's positive side is the class that it met first.
+  side <- if (is.factor(y) && y[1] == FALSE) -1 else 1
+  if (is.factor(y) && all(y == y[1])) {
+    return(linear_learner(side, numeric(ncol(x))))
   }
-  as.vector(link)
-}
-
-glmnet_problem <- function(data) {
-  problem <- data$family$glmnet(data$targets, glmnet_matrix(data$x))
-  problem$arguments$standardize <- FALSE
-  problem
+  machine <- e1071::svm(x, y, kernel = "linear", cost = cost, scale = FALSE, fitted = FALSE)
+  weights <- as.vector(Matrix::crossprod(x[machine$index, , drop = FALSE], machine$coefs))
+  linear_learner(-side * machine$rho, side * weights)
 }

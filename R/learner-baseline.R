@@ -2,7 +2,7 @@
 baseline_learner <- function() {
   list(
     layout = "columns", stored = "learners", class = "tfgatenet_baseline_fit", explains = FALSE,
-    serves = function(model, family) family$thresholded || model$settings$kind %in% c("elastic_net", "clinical"),
+    serves = function(model, family) !is.null(family$classical[[baseline_method(model$settings)$needs]]),
     learned_from = function(settings) c("train", if (settings$with_validation) "validation"),
     train = train_baselines, outputs = baseline_outputs, tables = function(fit) NULL,
     parts = function(trained, seeds) list(learners = lapply(trained, `[[`, "learner")),
@@ -58,43 +58,67 @@ as_float <- function(values) {
 }
 
 # Returns the `learner`, or else the `error`. A learner is plain data: an `intercept` and `coefficients`, or `nodes`.
+# A method's `learn` takes this `data` and the `settings`.
 train_baseline <- function(x, columns, replicate, control) {
   settings <- replicate$settings
+  method <- baseline_method(settings)
+  family <- family_named(replicate$family)
   rows <- sort(c(replicate$train, if (settings$with_validation) replicate$validation))
-  learn <- switch(settings$kind,
-    logistic = learn_ridge,
-    elastic_net = learn_elastic_net,
-    svm = learn_svm,
-    burden = learn_plain_logistic,
-    clinical = learn_ridge,
-    tree = learn_tree,
-    forest = learn_forest,
-    xgboost = learn_boosted_trees,
-    ten_dm = learn_selected_forest
-  )
+  y <- family$classical$response(list(labels = replicate$labels[rows], events = replicate$events[rows]))
   data <- list(
-    family = family_named(replicate$family),
-    targets = list(labels = replicate$labels[rows], events = replicate$events[rows]),
-    x = x[rows, , drop = FALSE], y = replicate$labels[rows], patients = replicate$patients[rows],
-    is_burden = columns$feature == 0, is_term = columns$is_term, threads = control$threads %||% default_threads()
+    classical = family$classical, x = x[rows, , drop = FALSE], y = y, patients = replicate$patients[rows],
+    strata = family$strata, is_burden = columns$feature == 0, is_term = columns$is_term,
+    threads = control$threads %||% default_threads()
   )
-  tryCatch(
-    list(learner = with_own_seed(replicate$seed, learn(data, settings))),
-    error = function(condition) list(error = conditionMessage(condition))
-  )
+  learn <- function(data) method$learn(data, settings)
+  train <- function() {
+    learner <- learn(data)
+    if (!method$overfits || is.null(data$classical$line)) {
+      return(list(learner = learner))
+    }
+    predict <- function(learner, x) learner_outputs(learner, x, data$classical)
+    score <- replace(predict(learner, x), rows, inner_fold_scores(data, learn, predict))
+    line <- data$classical$line(score[rows], y)
+    list(learner = with_line(learner, line), held_out = line$slope * score)
+  }
+  tryCatch(with_own_seed(replicate$seed, train()), error = function(e) list(error = conditionMessage(e)))
+}
+
+inner_folds <- function(data) {
+  count <- min(5, length(unique(data$patients)))
+  assign_groups(data$patients, data$strata(data$y), rep(1 / count, count), seed = 1)
+}
+
+# Each sample's score from a learner that has not seen its patient.
+inner_fold_scores <- function(data, learn, predict) {
+  folds <- inner_folds(data)
+  unsplit(lapply(split(seq_along(folds), folds), function(held) {
+    rest <- replace(data, c("x", "y"), list(data$x[-held, , drop = FALSE], data$y[-held]))
+    as.vector(predict(learn(rest), data$x[held, , drop = FALSE]))
+  }), folds)
+}
+
+with_line <- function(learner, line) {
+  if (!is.null(learner$nodes)) {
+    return(c(learner, line))
+  }
+  linear_learner(line$slope * learner$intercept + (line$intercept %||% 0), line$slope * learner$coefficients)
+}
+
+# Classes stand one below the other, as in the core.
+learner_outputs <- function(learner, x, classical) {
+  outputs <- if (is.null(learner$nodes)) {
+    link <- linear_link(learner, x)
+    classical$from_link(if (isTRUE(learner$against_rest)) stats::plogis(link, log.p = TRUE) else link)
+  } else if (is.null(learner$intercept)) {
+    classical$from_mean(pooled_leaves(learner, x, rowMeans))
+  } else {
+    classical$from_link(learner$intercept + pooled_leaves(learner, x, rowSums))
+  }
+  as.vector(outputs) * (learner$slope %||% 1)
 }
 
 baseline_outputs <- function(fit, encoded, threads) {
   x <- baseline_matrix(encoded, fit$columns)
-  if (!fit_family(fit)$thresholded) {
-    return(do.call(cbind, lapply(fit$learners, glmnet_outputs, x)))
-  }
-  by_seed <- vapply(fit$learners, function(learner) {
-    if (is.null(learner$nodes)) {
-      return(stats::plogis(as.vector(linear_link(learner, x))))
-    }
-    leaves <- leaf_values(learner$nodes, learner$roots, x)
-    if (is.null(learner$intercept)) rowMeans(leaves) else stats::plogis(learner$intercept + rowSums(leaves))
-  }, numeric(nrow(x)))
-  matrix(by_seed, nrow(x))
+  do.call(cbind, lapply(fit$learners, learner_outputs, x, fit_family(fit)$classical))
 }

@@ -7,7 +7,8 @@
 #   explains                  whether SHAP values and what builds on them are defined
 #   serves(model, family)     whether it can learn that outcome
 #   complete(design, blocks, family, levels)   the design with the `blocks` of its terms, made to predict this outcome
-#   train(tasks, problems, control, on_result, on_progress)   for each task what was learned, or else its `error`
+#   train(tasks, problems, control, on_result, on_progress)   for each task what was learned, or else its `error`.
+#                             One that overfits may add `held_out`, predictions of those rows for the family's settle()
 #   parts(trained, seeds)     the fields of a fit, from those results
 #   outputs(fit, encoded, threads)   samples by seeds; with several outputs, their samples stand one below the other
 #   learned_from(settings)    the parts of the split that it has seen
@@ -19,4 +20,9 @@ learner_of <- function(model) {
 
 serves <- function(model, family) {
   learner_of(model)$serves(model, family)
+}
+
+# Logistic regression is so called only for two classes.
+model_name <- function(model, family) {
+  if (family$thresholded) model$name else model[["general_name"]] %||% model$name
 }

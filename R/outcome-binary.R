@@ -1,6 +1,7 @@
 binary_family <- function() {
   class_family(
-    name = "binary", noun = "an outcome of two classes", claims = is.factor, link = "logistic", glmnet = "binomial",
+    name = "binary", noun = "an outcome of two classes", claims = is.factor, link = "logistic",
+    classical = binary_classical(),
     follows = "validation_auprc", thresholded = TRUE, metrics = binary_metrics, method = "AUPRC is average precision",
     headline = c("auroc", "auprc"), shown = c("auroc", "auprc", "f1", "accuracy", "mcc"),
     target = function(fit) paste(fit$levels[2], "against", fit$levels[1]),

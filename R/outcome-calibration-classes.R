@@ -75,9 +75,7 @@ softmax_line <- function(prediction, label) {
 }
 
 tempered_shares <- function(shares, line) {
-  scores <- line$slope * log_shares(shares) + rep(line$intercept, each = nrow(shares))
-  odds <- exp(scores - scores[cbind(seq_len(nrow(scores)), max.col(scores, "first"))])
-  odds / rowSums(odds)
+  softmax(line$slope * log_shares(shares) + rep(line$intercept, each = nrow(shares)))
 }
 
 log_shares <- function(shares) {

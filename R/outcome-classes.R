@@ -1,5 +1,5 @@
 # What the families of two and of more classes share. The outcome is a factor, and labels count its levels from 0.
-class_family <- function(..., glmnet) {
+class_family <- function(...) {
   new_family(
     loss = "cross-entropy", figure = "confusion", strata = factor, describe = describe_counts, bind = bind_classes,
     types = function(levels) {
@@ -15,10 +15,6 @@ class_family <- function(..., glmnet) {
       class_targets(factor(outcome))
     },
     regression = class_regression(),
-    glmnet = function(targets, x) {
-      y <- factor(targets$labels)
-      list(arguments = list(x = x, y = y, family = glmnet), strata = y, depth = 0.005)
-    },
     ...
   )
 }

@@ -3,6 +3,7 @@ continuous_family <- function() {
     name = "continuous", noun = "a continuous outcome", claims = is.numeric, link = "identity", loss = "squared error",
     headline = c("rmse", "r_squared"), shown = c("rmse", "mae", "r_squared"), metrics = continuous_metrics,
     figure = "observed", contrasts = cbind, bind = function(outcomes, call) unlist(outcomes), strata = outcome_quarters,
+    classical = continuous_classical(),
     types = function(levels) list(numeric = ".pred"), columns = function(prediction, levels) list(.pred = prediction),
     describe = function(outcome) sprintf("continuous, %d known", sum(!is.na(outcome))),
     target = function(fit) "a continuous outcome", explained = function(level) "predicted value",
@@ -12,10 +13,6 @@ continuous_family <- function() {
     },
     scale = function(outcome) list(centre = mean(outcome), spread = stats::sd(outcome)),
     targets = function(outcome) list(labels = (outcome - mean(outcome)) / stats::sd(outcome)),
-    glmnet = function(targets, x) {
-      y <- targets$labels
-      list(arguments = list(x = x, y = y, family = "gaussian"), strata = outcome_quarters(y), depth = 0.005)
-    },
     regression = linear_regression(), audit = function(outcome) class_targets(halves(outcome)),
     rank_scores = function(outcome, high) rank(outcome), calibrator = linear_calibrator(),
     calibration = function(scored, fit, bins = 10) {

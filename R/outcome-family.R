@@ -21,7 +21,7 @@
 #   outputs(levels)               the number of a learner's outputs
 #   scale(outcome)                the `centre` and `spread` that turn what was learned into what is predicted
 #   targets(outcome)              what a learner is given: `labels`, and perhaps `events`
-#   glmnet(targets, x)            glmnet's `arguments`, the `strata` of its folds and the `depth` of its path
+#   classical                     what the baselines' libraries are told; see new_classical()
 #   settle(learned, outcome, predict)   what a fit learns of the outcome after training, from `predict()`, by seed
 #   predictions(outputs, fit)     samples by seeds, from a learner's outputs, which stand one below the other
 #   average(by_seed, fit), columns(prediction, levels)

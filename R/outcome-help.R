@@ -1,7 +1,8 @@
 #' Multiclass, continuous and survival outcomes
 #'
 #' The cohort's outcome decides what a model learns; the calls are the same for all. For any outcome but two classes, a
-#' network's heads add up, in the paper presets too, and the epoch with the least validation loss is kept.
+#' network's heads add up, in the paper presets too, and the epoch with the least validation loss is kept. Every
+#' [baseline_model()] takes every outcome, except that the SVM does not take survival.
 #'
 #' | | Multiclass | Continuous | Survival |
 #' |---|---|---|---|
@@ -34,8 +35,7 @@
 #' are among the samples that are explained.
 #'
 #' @section For two classes only:
-#' A probability `threshold`; ROC, precision-recall and decision curves; and every [baseline_model()] but
-#' `"elastic_net"` and `"clinical"`.
+#' A probability `threshold`, and ROC, precision-recall and decision curves.
 #'
 #' @examples
 #' cohort <- example_cohort()

@@ -1,6 +1,7 @@
 multiclass_family <- function() {
   class_family(
-    name = "multiclass", noun = "a multiclass outcome", link = "softmax", glmnet = "multinomial", outputs = length,
+    name = "multiclass", noun = "a multiclass outcome", link = "softmax", outputs = length,
+    classical = multiclass_classical(),
     claims = function(outcome) is.factor(outcome) && sum(tabulate(outcome) > 0) > 2, metrics = multiclass_metrics,
     headline = c("macro_auroc", "log_loss"), shown = c("macro_auroc", "accuracy", "log_loss"),
     target = function(fit) sprintf("one of %d classes (%s)", length(fit$levels), some_of(fit$levels, 6)),

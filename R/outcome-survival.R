@@ -2,7 +2,7 @@ survival_family <- function() {
   new_family(
     name = "survival", noun = "a survival outcome", claims = survival::is.Surv, link = "hazard",
     loss = "Cox's partial likelihood", headline = "c_index", shown = "c_index", metrics = survival_metrics,
-    figure = "risk_groups", glmnet = cox_problem, settle = with_baseline_hazard,
+    figure = "risk_groups", classical = survival_classical(), settle = with_baseline_hazard,
     audit = survival_targets, calibration = survival_calibration, regression = cox_regression(),
     rank_scores = function(outcome, high) log_rank_scores(outcome), calibrator = hazard_calibrator(),
     types = function(levels) list(linear_pred = ".pred_linear_pred", survival = ".pred"),
@@ -25,15 +25,6 @@ survival_family <- function() {
     shortfall = function(outcome, part) if (sum(event_flags(outcome)) == 0) "no event",
     targets = function(outcome) list(labels = event_times(outcome), events = event_flags(outcome))
   )
-}
-
-# Cox's model needs only the order of the times, and glmnet refuses a time of 0. On a sparse matrix it takes a slower
-# method, which often does not converge. Ties are as in the networks, unless glmnet is too old for that.
-cox_problem <- function(targets, x) {
-  y <- cbind(time = rank(targets$labels, ties.method = "min"), status = targets$events)
-  ties <- if ("cox.ties" %in% names(formals(glmnet::glmnet))) list(cox.ties = "efron")
-  arguments <- c(list(x = as.matrix(x), y = y, family = "cox"), ties)
-  list(arguments = arguments, strata = factor(targets$events), depth = 0.05)
 }
 
 # Cox's likelihood leaves the level of the log hazard open, so each seed's is centred on the samples that it learned

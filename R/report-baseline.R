@@ -44,17 +44,19 @@ baseline_explanation <- function(fit, judged) {
 }
 
 baseline_sentences <- function(fit, cite) {
-  kind <- fit$settings$kind
+  method <- baseline_method(fit$settings)
   settings <- fit$settings[!names(fit$settings) %in% c("kind", "with_validation")]
-  packages <- baseline_kinds[[kind]]$packages
   c(
     paste0(
-      "It was tfgatenet's baseline \u201c", fit$name, "\u201d", if (kind == "ten_dm") paste0(" ", cite("chen")),
+      "It was tfgatenet's baseline \u201c", fit$name, "\u201d", sprintf(" %s", cite(method$source)),
       if (length(settings) > 0) paste(", with", prose_list(paste(names(settings), "=", lapply(settings, format)))),
       ", fitted to the training ", if (fit$settings$with_validation) "and validation ", "samples",
-      if (length(packages) > 0) paste(" by", prose_list(packages)), "."
+      if (length(method$packages) > 0) paste(" by", prose_list(method$packages)), "."
     ),
-    if (kind == "elastic_net") "Its penalty was chosen by cross-validation within those.",
+    method$note,
+    if (method$overfits && !is.null(fit_family(fit)$classical$line)) {
+      "Its scores were calibrated by cross-validation within those."
+    },
     if (length(unique(fit$learners)) > 1) paste(seed_subject(fit, "model"), "fitted, and their predictions averaged.")
   )
 }

@@ -40,3 +40,11 @@ with_changed_rows <- function(cohort, rows, labels = TRUE) {
   }
   with_matrices(cohort, matrices)
 }
+
+training_matrix <- function(fit, part = c("train", "validation")) {
+  cohort <- fit$cohort[split_rows(fit$cohort, part), ]
+  list(
+    cohort = cohort, x = baseline_matrix(encode_inputs(fit$recipe, cohort), fit$columns),
+    y = fit_family(fit)$targets(cohort$samples$outcome)$labels
+  )
+}

@@ -1,12 +1,4 @@
-training_matrix <- function(fit, part = c("train", "validation")) {
-  cohort <- fit$cohort[split_rows(fit$cohort, part), ]
-  list(
-    cohort = cohort, x = baseline_matrix(encode_inputs(fit$recipe, cohort), fit$columns),
-    y = as.integer(cohort$samples$outcome) - 1
-  )
-}
-
-omics_kinds <- setdiff(names(baseline_kinds), "clinical")
+omics_kinds <- setdiff(names(baseline_methods()), "clinical")
 
 for (kind in omics_kinds) {
   test_that(paste("the", kind, "baseline learns, is plain data, and ignores the test rows"), {
@@ -16,9 +8,9 @@ for (kind in omics_kinds) {
       expect_gt(estimate_of(assess(model, resamples = 0), "auroc"), 0.6)
       expect_true(all(rapply(unclass(model), function(x) is.atomic(x) || inherits(x, "dgCMatrix"))))
       expect_named(tidy(model), c("seed", "feature", "channel", "estimate"))
-      expect_output(print(summary(model)), baseline_kinds[[kind]]$name)
+      expect_output(print(summary(model)), baseline_model(kind)$name)
       changed <- quick_fit(with_changed_rows(model$cohort, split_rows(model$cohort, "test")), baseline_model(kind))
-      expect_identical(changed[c("inputs", "columns", "learners")], model[c("inputs", "columns", "learners")])
+      expect_identical(changed[c("recipe", "columns", "learners")], model[c("recipe", "columns", "learners")])
     }
   })
 }
@@ -50,8 +42,15 @@ test_that("a tree grows past rpart's depth of 30", {
   skip_without_baseline("tree")
   x <- Matrix::sparseMatrix(1:80, 1:80, x = 1, dims = c(200, 80))
   y <- rep(1:0, c(80, 120))
-  learner <- learn_tree(list(x = x, y = y), baseline_model("tree")$settings)
-  expect_equal(drop(leaf_values(learner$nodes, learner$roots, x)), y)
+  grow <- function(y, classical) {
+    learner <- learn_tree(list(x = x, y = y, classical = classical), baseline_model("tree")$settings)
+    learner_outputs(learner, x, classical)
+  }
+  expect_equal(grow(factor(y), binary_classical()), y)
+  expect_equal(grow(y * 1:200, continuous_classical()), y * 1:200)
+  # The last class is split off first, so the deep branches lack it.
+  classes <- replace(y, 1:10, 2)
+  expect_equal(grow(factor(classes), multiclass_classical()), c(1 * outer(classes, 0:2, "==")))
 })
 
 test_that("stored boosted trees predict as xgboost does", {

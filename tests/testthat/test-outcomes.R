@@ -55,7 +55,6 @@ test_that("the tables, reports and plots serve each kind", {
 test_that("what needs two classes refuses the others", {
   for (model in fits) {
     expect_failure_naming(tidy(calibrate_model(model), "decision"), "two classes")
-    expect_failure_naming(fit(model$cohort, baseline_model("burden")), "needs an outcome of two classes")
     expect_failure_naming(autoplot(model, "roc"), "two classes")
     expect_failure_naming(assess(model, threshold = 0.3), "two classes")
     expect_failure_naming(assess(model, example_cohort()), "The model predicts")
