@@ -21,7 +21,7 @@ baseline_explanation <- function(fit, judged) {
   used <- which(!is.na(terms$channel) & estimate != 0)
   absent <- not_applicable("SHAP values and the importances of pathways are for networks, and this is a baseline.")
   if (length(used) == 0) {
-    return(list(absent, tag("p", "It uses none of its inputs, and gives every sample the same prediction.")))
+    return(list(absent, paragraph("It uses none of its inputs, and gives every sample the same prediction.")))
   }
   shown <- first_few(used[order(-abs(estimate[used]))], 20)
   terms <- terms[shown, ]
@@ -29,8 +29,8 @@ baseline_explanation <- function(fit, judged) {
   by_channel <- terms$feature %in% c("(burden)", fit$recipe$features)
   list(
     absent,
-    tag(
-      "p", if (linear) "The largest coefficients" else "The inputs with the most splits, as a mean over the seeds",
+    paragraph(
+      if (linear) "The largest coefficients" else "The inputs with the most splits, as a mean over the seeds",
       ", of ", count_text(length(used)), " that are not 0.",
       if (linear) " Abundances and numeric covariates are standardised, and alterations are counts."
     ),

@@ -19,7 +19,7 @@ calibration_section <- function(fit, judged) {
     html_table(list(Samples = groups$n, Predicted = figures(groups$predicted), Observed = figures(groups$observed)))
   }
   list(
-    tag("p", "The observed ", result$measure, " against that predicted, on ", judged_phrase(judged), "."),
+    paragraph("The observed ", result$measure, " against that predicted, on ", judged_phrase(judged), "."),
     side_by_side(
       tag("div", table, if (family$thresholded) calibration_notes(fit)),
       html_figure(plot, caption, max(3.9, 2 * ceiling(length(fit$levels) / 2)))

@@ -1,14 +1,14 @@
 cohort_section <- function(fit, audit, other) {
   cohort <- fit$cohort
   list(
-    tag("p", capitalised(cohort_phrase(cohort)), "."),
+    paragraph(capitalised(cohort_phrase(cohort)), "."),
     split_overview(cohort$samples),
     tag("h3", "Provenance"), provenance_tables(provenance(cohort)),
     left_out_section(left_out_genes(fit$recipe)),
     tag("h3", "Audit"), audit_table(audit),
     if (!is.null(other)) {
       list(
-        tag("h3", "The other cohort"), tag("p", capitalised(cohort_phrase(other)), "."),
+        tag("h3", "The other cohort"), paragraph(capitalised(cohort_phrase(other)), "."),
         provenance_tables(provenance(other)), audit_table(report_audit(other))
       )
     }
@@ -19,7 +19,7 @@ left_out_section <- function(left_out) {
   genes <- split(left_out$gene, left_out$basis)
   listed <- lapply(names(genes), function(basis) {
     names <- genes[[basis]]
-    tag("p", "Genes ", left_out_reasons[[basis]], " (", count_text(length(names)), "): ", some_of(names, 500), ".")
+    paragraph("Genes ", left_out_reasons[[basis]], " (", count_text(length(names)), "): ", some_of(names, 500), ".")
   })
   if (length(genes) > 0) {
     list(
@@ -57,7 +57,7 @@ provenance_tables <- function(records) {
 
 change_table <- function(changes) {
   if (nrow(changes) == 0) {
-    return(tag("p", "Nothing was dropped or changed."))
+    return(paragraph("Nothing was dropped or changed."))
   }
   kind <- data.table::frankv(changes[c("action", "item", "reason")], ties.method = "dense")
   groups <- unname(split(changes$id, kind))
@@ -85,11 +85,11 @@ audit_table <- function(audit) {
     return(not_applicable("An audit needs two or more patients on each side of the outcome, and this cohort has not."))
   }
   checks <- first_few(shown_checks(audit), 30)
-  marked <- function(label, flagged) list(label, if (flagged) list(" ", tag("mark", "flagged")))
+  marked <- function(label, flagged) if (flagged) list(paste0(label, " "), tag("mark", "flagged")) else label
   text <- estimate_text(checks$auroc, checks$conf_low, checks$conf_high)
   list(
-    tag(
-      "p", "How far one simple thing alone predicts the outcome in ", count_text(audit$samples), " samples, by ",
+    paragraph(
+      "How far one simple thing alone predicts the outcome in ", count_text(audit$samples), " samples, by ",
       "cross-validation. A model that scores no better may have learned only that. Flagged: ",
       sum(audit$checks$flagged), " of ", nrow(audit$checks), " checks."
     ),
@@ -108,12 +108,9 @@ audit_warning <- function(audit, covariates) {
   if (NROW(flagged) > 0) {
     flagged <- flagged[!duplicated(describe_checks(flagged)), ]
     found <- sprintf("%s, AUROC %.2f", describe_checks(flagged), flagged$auroc)
-    tag(
-      "p",
-      class = "warning", tag("strong", "The audit found shortcuts to the outcome"), ", each predictive alone: ",
-      paste(c(first_few(found, 3), if (length(found) > 3) paste("and", length(found) - 3, "more")), collapse = "; "),
-      ". Read the scores with that in mind."
-    )
+    found <- c(first_few(found, 3), if (length(found) > 3) paste("and", length(found) - 3, "more"))
+    advice <- paste0(", each predictive alone: ", paste(found, collapse = "; "), ". Read the scores with that in mind.")
+    tag("p", class = "warning", tag("strong", "The audit found shortcuts to the outcome"), advice)
   }
 }
 

@@ -8,8 +8,8 @@ network_explanation <- function(fit, judged) {
   shap <- shap_values(fit, explained)
   importance <- top_of_layers(node_importance(fit, explained))
   list(
-    tag(
-      "p", "SHAP values split each prediction among the inputs, and among the units of each layer. These are of ",
+    paragraph(
+      "SHAP values split each prediction among the inputs, and among the units of each layer. These are of ",
       if (nrow(cohort) > most_explained) paste("a random", most_explained, "of the "), count_text(nrow(cohort)), " ",
       judged$noun %||% "training and validation samples, as there are no test samples", ". They show what the model ",
       "uses, which need not be a cause: well-connected and often altered units score high whatever the outcome.",

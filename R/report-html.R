@@ -1,41 +1,18 @@
-# Only what has passed through here is markup. Anything else that enters a tag is text, and is escaped.
-as_markup <- function(x) {
-  structure(x, class = "tfgatenet_markup")
-}
-
-escape_html <- function(text) {
-  entities <- c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;", "\"" = "&quot;")
-  text <- enc2utf8(as.character(text))
-  for (symbol in names(entities)) {
-    text <- gsub(symbol, entities[[symbol]], text, fixed = TRUE)
-  }
-  text
-}
-
-render_html <- function(x) {
-  if (is.list(x)) {
-    x <- vapply(x, render_html, "")
-  } else if (!inherits(x, "tfgatenet_markup")) {
-    x <- escape_html(x)
-  }
-  paste(x, collapse = "")
-}
-
-# Named arguments are attributes, and the others content: text, tags, NULL or lists of those.
+# Named arguments are attributes. Without `.noWS`, a space would come between a tag and the text next to it.
 tag <- function(.name, ...) {
-  parts <- Filter(length, list(...))
-  named <- rlang::have_name(parts)
-  attributes <- sprintf(" %s=\"%s\"", names(parts)[named], escape_html(parts[named]))
-  inside <- if (!.name %in% c("meta", "img")) c(render_html(parts[!named]), "</", .name, ">")
-  as_markup(paste(c("<", .name, attributes, ">", inside), collapse = ""))
+  htmltools::tag(.name, list(...), .noWS = c("inside", "outside"))
+}
+
+paragraph <- function(..., class = NULL) {
+  tag("p", class = class, paste(c(...), collapse = ""))
 }
 
 not_applicable <- function(...) {
-  tag("p", class = "absent", ...)
+  paragraph(..., class = "absent")
 }
 
 footnote <- function(...) {
-  tag("p", class = "note", ...)
+  paragraph(..., class = "note")
 }
 
 side_by_side <- function(...) {
@@ -47,11 +24,14 @@ html_table <- function(columns) {
   cells <- Map(function(name, values) {
     class <- if (is.integer(values) || inherits(values, "tfgatenet_numerals")) "number" else if (name == "") "picture"
     values <- if (is.integer(values)) count_text(values) else values
-    list(head = tag("th", class = class, name), body = lapply(unclass(values), function(x) tag("td", class = class, x)))
+    # A column at a time, as a tag for each of thousands of cells would take a second.
+    content <- if (is.list(values)) vapply(values, htmltools::doRenderTags, "") else htmltools::htmlEscape(values)
+    cell <- htmltools::doRenderTags(tag("td", class = class, "%s"))
+    list(head = tag("th", class = class, name), body = sprintf(cell, content))
   }, names(columns), columns)
-  rows <- do.call(Map, c(list(function(...) tag("tr", list(...))), unname(lapply(cells, `[[`, "body"))))
+  rows <- sprintf("<tr>%s</tr>", do.call(paste0, unname(lapply(cells, `[[`, "body"))))
   head <- tag("thead", tag("tr", lapply(cells, `[[`, "head")))
-  tag("div", class = "table", tag("table", head, tag("tbody", rows)))
+  tag("div", class = "table", tag("table", head, tag("tbody", htmltools::HTML(paste(rows, collapse = "")))))
 }
 
 as_numerals <- function(text) {

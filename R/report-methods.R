@@ -10,7 +10,7 @@ methods_paragraph <- function(fit, judged, cite) {
       fit$package_version, cite("tfgatenet"), getNamespaceVersion("tfgatenet"), getRversion(), cite("r")
     )
   )
-  tag("p", class = "methods", paste(sentences, collapse = " "))
+  paragraph(class = "methods", paste(sentences, collapse = " "))
 }
 
 data_sentences <- function(fit, judged, cite) {

@@ -29,7 +29,7 @@ report_page <- function(fit, title, cohort, call) {
     tag("main", lapply(names(sections), section)),
     tag("footer", "For research, not for clinical decisions.")
   )
-  enc2utf8(paste0(html_doctype, "\n", tag("html", lang = "en", report_head(title), body), "\n"))
+  paste0(html_doctype, "\n", htmltools::doRenderTags(tag("html", lang = "en", report_head(title), body)), "\n")
 }
 
 report_head <- function(title) {
@@ -43,7 +43,7 @@ report_head <- function(title) {
       `http-equiv` = "Content-Security-Policy", content = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
     ),
     tag("title", title),
-    tag("style", as_markup(paste(style, collapse = "\n")))
+    tag("style", htmltools::HTML(paste(style, collapse = "\n")))
   )
 }
 
@@ -54,9 +54,9 @@ report_header <- function(fit, title, judged, audit) {
   scores <- judged$metrics[judged$metrics$metric %in% fit_family(fit)$headline, ]
   tag(
     "header",
-    tag("p", class = "kicker", "tfgatenet report, ", format(Sys.Date())),
+    paragraph(class = "kicker", "tfgatenet report, ", format(Sys.Date())),
     tag("h1", title),
-    tag("p", if (title != fit$name) list(fit$name, ". "), "Predicts ", fit_family(fit)$target(fit), "."),
+    paragraph(if (title != fit$name) c(fit$name, ". "), "Predicts ", fit_family(fit)$target(fit), "."),
     tag(
       "div",
       class = "cards",

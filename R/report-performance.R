@@ -8,13 +8,13 @@ performance_section <- function(fit, judged) {
   metrics <- judged$metrics[!startsWith(judged$metrics$metric, "calibration"), ]
   binary <- family_named(judged$family)$thresholded
   list(
-    tag(
-      "p", "On ", judged_phrase(judged), " (", count_text(length(unique(judged$patient))), " patients), which took no ",
+    paragraph(
+      "On ", judged_phrase(judged), " (", count_text(length(unique(judged$patient))), " patients), which took no ",
       "part in training.",
       if (judged$left_out > 0) {
         c(" Left out: ", count_text(judged$left_out), " that the fit cannot predict, or whose patients it has seen.")
       },
-      if (binary) list(" The positive class is ", fit$levels[2], ", called from a probability of 0.5.")
+      if (binary) c(" The positive class is ", fit$levels[2], ", called from a probability of 0.5.")
     ),
     side_by_side(metric_table(metrics), prediction_figure(judged)),
     footnote("Intervals show the uncertainty from the choice of these patients, and not that from training."),

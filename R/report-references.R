@@ -19,10 +19,8 @@ new_citer <- function() {
 
 reference_section <- function(references) {
   tag("ul", class = "references", Map(function(text, doi, terms) {
-    tag(
-      "li", text, if (nzchar(doi)) list(" ", tag("a", href = paste0("https://doi.org/", doi), "doi:", doi)),
-      if (nzchar(terms)) list(" ", tag("em", terms))
-    )
+    link <- if (nzchar(doi)) tag("a", href = paste0("https://doi.org/", doi), paste0("doi:", doi))
+    tag("li", paste0(text, if (nzchar(doi)) " "), link, if (nzchar(terms)) tag("em", paste0(" ", terms)))
   }, references$reference, references$doi, references$terms))
 }
 

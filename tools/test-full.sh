@@ -5,8 +5,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 packages=(
-  'base>=4.5' callr cli data.table digest e1071 generics ggplot2 glmnet jsonlite matrix openxlsx parallelly proc ranger
-  rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown zip survival
+  'base>=4.5' callr cli data.table digest e1071 generics ggplot2 glmnet htmltools jsonlite matrix openxlsx parallelly
+  proc ranger rcpp rcppeigen readxl rlang rpart sparsem testthat tibble withr xgboost knitr rmarkdown zip survival
   ggfittext ggrepel patchwork
 )
 bin=$(tools/conda-env.sh r-full "${packages[@]/#/r-}" zlib 'libtorch=2.14=cpu*' cuda-nvcc=13.0 cuda-cuobjdump)

@@ -36,7 +36,7 @@ with_changed_rows <- function(cohort, rows, labels = TRUE) {
     x
   })
   if (labels) {
-    cohort$samples$outcome[rows] <- rev(cohort$samples$outcome[rows])
+    cohort$samples$outcome <- cohort$samples$outcome[replace(seq_len(nrow(cohort)), rows, rev(rows))]
   }
   with_matrices(cohort, matrices)
 }

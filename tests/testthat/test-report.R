@@ -76,6 +76,8 @@ test_that("a baseline's report has its coefficients or splits, and nothing of ne
   expect_says(page, "<strong>320</strong><span>samples, with validation")
   expect_omits(page, "DeepSHAP", "Adam")
   expect_says(report_of(quick_fit(model = baseline_model("forest", trees = 5))), "Splits", "trees = 5", "2 seeds")
+  survival <- report_of(quick_fit(outcome_cohort("survival"), baseline_model("forest", trees = 5), seeds = 1))
+  expect_says(survival, "Splits", "calibrated by cross-validation", "risk of an event by time")
 })
 
 test_that("with no test samples nothing is scored, until another cohort is given", {
@@ -111,7 +113,7 @@ test_that("the warning names the shortcuts that are open to the model", {
 
 test_that("names and labels stay text, in any locale", {
   text <- "<x-y a=\"1\">\u03b2&amp;{%s}"
-  escaped <- "&lt;x-y a=&quot;1&quot;&gt;\u03b2&amp;amp;{%s}"
+  escaped <- "&lt;x-y a=\"1\"&gt;\u03b2&amp;amp;{%s}"
   simulated <- simulate_cohort("metabolomic", samples = 120)
   x <- feature_matrix(simulated)
   dimnames(x) <- lapply(dimnames(x), paste0, text)
@@ -127,7 +129,9 @@ test_that("names and labels stay text, in any locale", {
     covariates = text, seeds = 1, control = fit_control(epochs = 2)
   ))
   page <- report_of(model, title = text)
-  expect_omits(page, "<x-y", "a=\"1\"", "\u03b2&amp;{")
+  expect_omits(page, "<x-y", "\u03b2&amp;{")
+  # A picture's caption is also an attribute.
+  expect_says(as.character(html_figure(ggplot2::ggplot(), text)), "alt=\"&lt;x-y a=&quot;1&quot;&gt;")
   expect_says(page, paste0("<title>", escaped))
   for (id in c("cohort", "performance", "calibration", "explanations", "methods")) {
     expect_says(section_of(page, id), escaped)
@@ -174,9 +178,10 @@ test_that("a failure leaves the folder as it was", {
 test_that("a report on public data credits them and its priors", {
   model <- quick_fit(real_cohort("prostate"), seeds = 1, epochs = 1)
   cite <- new_citer()
-  expect_says(methods_paragraph(model, NULL, cite), "Armenia et al. 2018", "Reactome 20", "Han et al. 2018")
-  expect_says(reference_section(cite()), "10.1038/s41588-018-0078-z", "academic use only")
-  expect_omits(reference_section(cite()), "ClassyFire")
+  methods <- as.character(methods_paragraph(model, NULL, cite))
+  expect_says(methods, "Armenia et al. 2018", "Reactome 20", "Han et al. 2018")
+  expect_says(as.character(reference_section(cite())), "10.1038/s41588-018-0078-z", "academic use only")
+  expect_omits(as.character(reference_section(cite())), "ClassyFire")
   portal <- suppressMessages(read_cbioportal(file.path(data_folder(), "cbioportal", "gct_msk_2016")))
   expect_says(data_credit(portal, cite), "ODbL")
 })
