@@ -16,6 +16,14 @@ glmnet_problem <- function(data) {
   problem
 }
 
+# Newer versions of glmnet take the `limits` within `control`.
+glmnet_path <- function(data, limits, ...) {
+  if ("control" %in% names(formals(glmnet::glmnet))) {
+    limits <- list(control = limits)
+  }
+  rlang::inject(glmnet::glmnet(!!!glmnet_problem(data)$arguments, !!!limits, ...))
+}
+
 glmnet_learner <- function(path, step) {
   slopes <- lapply(if (is.list(path$beta)) path$beta else list(path$beta), function(beta) beta[-nrow(beta), step])
   linear_learner(rbind(path$a0 %||% numeric(step))[, step], do.call(cbind, slopes))
@@ -24,12 +32,7 @@ glmnet_learner <- function(path, step) {
 learn_ridge <- function(data, settings) {
   # glmnet converges best along a path.
   lambda <- 10^seq(3, 0, by = -0.5) / (settings$cost * length(data$y))
-  precision <- list(thresh = 1e-9)
-  # Newer versions of glmnet take it within `control`.
-  if ("control" %in% names(formals(glmnet::glmnet))) {
-    precision <- list(control = precision)
-  }
-  path <- rlang::inject(glmnet::glmnet(!!!glmnet_problem(data)$arguments, alpha = 0, lambda = lambda, !!!precision))
+  path <- glmnet_path(data, list(thresh = 1e-9), alpha = 0, lambda = lambda)
   if (length(path$lambda) < length(lambda)) {
     stop("The regression did not converge. Lower its `cost`.")
   }

@@ -113,7 +113,8 @@ learn_forest <- function(data, settings, columns = seq_len(ncol(data$x))) {
 }
 
 learn_selected_forest <- function(data, settings) {
-  path <- rlang::inject(glmnet::glmnet(!!!glmnet_problem(data)$arguments, nlambda = 50))
+  # The rest of the path is not needed, and for Cox's model it takes minutes.
+  path <- glmnet_path(data, list(dfmax = settings$features, pmax = ncol(data$x) + 1), nlambda = 50)
   step <- c(which(path$df >= settings$features), length(path$df))[1]
   size <- rowSums(abs(cbind(glmnet_learner(path, step)$coefficients)))
   learn_forest(data, settings, sort(utils::head(order(-size), min(settings$features, max(1, sum(size > 0))))))

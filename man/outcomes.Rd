@@ -5,7 +5,8 @@
 \title{Multiclass, continuous and survival outcomes}
 \description{
 The cohort's outcome decides what a model learns; the calls are the same for all. For any outcome but two classes, a
-network's heads add up, in the paper presets too, and the epoch with the least validation loss is kept.
+network's heads add up, in the paper presets too, and the epoch with the least validation loss is kept. Every
+\code{\link[=baseline_model]{baseline_model()}} takes every outcome, except that the SVM does not take survival.
 }
 \details{
 \tabular{llll}{
@@ -46,8 +47,7 @@ are among the samples that are explained.
 
 \section{For two classes only}{
 
-A probability \code{threshold}; ROC, precision-recall and decision curves; and every \code{\link[=baseline_model]{baseline_model()}} but
-\code{"elastic_net"} and \code{"clinical"}.
+A probability \code{threshold}, and ROC, precision-recall and decision curves.
 }
 
 \examples{

@@ -58,7 +58,9 @@ for (outcome in other_kinds) {
     grown <- xgboost::xgb.train(c(settings, nthread = 1), xgboost::xgb.DMatrix(case$x, label = label), 10, verbose = 0)
     expect_as_library(case, predict(grown, xgboost::xgb.DMatrix(case$new), outputmargin = outcome == "survival"), 1e-5)
   })
+}
 
+for (outcome in other_kinds) {
   test_that(paste("ridge regression predicts as glmnet does:", outcome), {
     case <- baseline_case(outcome, "logistic", cost = 0.01)
     problem <- fit_family(case$model)$classical$glmnet(as.matrix(case$x), case$y)$arguments
