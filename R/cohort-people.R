@@ -7,7 +7,7 @@ with_people_joined <- function(cohort) {
   barcode <- tcga_patients(samples)
   found <- list(
     "TCGA barcode" = cbind(seq_along(barcode), match(barcode, barcode))[!is.na(barcode), , drop = FALSE],
-    "near-identical profile" = duplicate_pairs(cohort)
+    "near-identical profile" = rbind(repeated_in_dense_assays(cohort), repeated_alterations(cohort))
   )
   for (reason in names(found)) {
     before <- cohort$samples$patient
@@ -26,24 +26,10 @@ with_people_joined <- function(cohort) {
 joined_ids <- function(ids, pairs) {
   distinct <- sort(unique(ids), method = "radix")
   code <- match(ids, distinct)
-  leader <- seq_along(distinct)
-  ends <- matrix(code[pairs], ncol = 2)
-  while (any(open <- leader[ends[, 1]] != leader[ends[, 2]])) {
-    one <- leader[ends[open, 1]]
-    other <- leader[ends[open, 2]]
-    leader[pmax(one, other)] <- pmin(one, other)
-    while (any(leader != leader[leader])) {
-      leader <- leader[leader]
-    }
-  }
-  distinct[leader[code]]
+  distinct[chain_leaders(length(distinct), code[pairs[, 1]], code[pairs[, 2]])[code]]
 }
 
 # A row for each pair of samples that are one specimen measured twice. It does not depend on the order of the cohort.
-duplicate_pairs <- function(cohort) {
-  rbind(repeated_in_dense_assays(cohort), repeated_alterations(cohort))
-}
-
 repeated_in_dense_assays <- function(cohort) {
   rows <- order(rownames(cohort), method = "radix")
   measured <- lapply(dense_assay_names(cohort), function(name) {

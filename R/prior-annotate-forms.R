@@ -1,13 +1,7 @@
 # The connected components of a table of links between ids.
 linked_groups <- function(links) {
   id <- unique(c(links[[1]], links[[2]]))
-  from <- match(c(links[[1]], links[[2]]), id)
-  to <- match(c(links[[2]], links[[1]]), id)
-  group <- seq_along(id)
-  while (length(lower <- which(group[from] < group[to])) > 0) {
-    group[to[lower]] <- group[from[lower]]
-  }
-  list(id = id, group = group)
+  list(id = id, group = chain_leaders(length(id), match(links[[1]], id), match(links[[2]], id)))
 }
 
 # Replaces each element of each vector in the list `sets` by the values that `find` gives for it.

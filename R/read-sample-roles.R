@@ -64,16 +64,8 @@ link_patients <- function(columns) {
   if (length(columns) == 1) {
     return(columns[[1]])
   }
-  group <- seq_along(columns[[1]])
-  repeat {
-    before <- group
-    for (ids in columns) {
-      sorted <- order(group)
-      group <- data.table::fcoalesce(group[sorted][match(ids, ids[sorted], incomparables = NA)], group)
-    }
-    group <- group[group]
-    if (identical(group, before)) break
-  }
+  first <- unlist(lapply(columns, function(ids) match(ids, ids, incomparables = NA)), use.names = FALSE)
+  group <- chain_leaders(length(columns[[1]]), sequence(lengths(columns)), first)
   do.call(data.table::fcoalesce, lapply(unname(columns), function(ids) {
     sorted <- order(ids, method = "radix")
     ids[sorted][match(group, group[sorted])]

@@ -76,3 +76,17 @@ jaccard <- function(x, y) {
   shared <- sum(x %in% y)
   if (length(x) + length(y) == 0) NA_real_ else shared / (length(x) + length(y) - shared)
 }
+
+# For each of 1:n, the least number that a chain of links, `from` one `to` another, joins it to.
+chain_leaders <- function(n, from, to) {
+  leader <- seq_len(n)
+  while (length(open <- which(leader[from] != leader[to])) > 0) {
+    one <- leader[from[open]]
+    other <- leader[to[open]]
+    leader[pmax(one, other)] <- pmin(one, other)
+    while (any(leader != leader[leader])) {
+      leader <- leader[leader]
+    }
+  }
+  leader
+}
