@@ -70,21 +70,18 @@ audit_cohort <- function(cohort, batch = NULL, seed = 1) {
   structure(list(checks = checks, samples = length(rows), left_out = c(table(left_out))), class = "tfgatenet_audit")
 }
 
-# One line if something alone nearly fixes the outcome of `rows`, or else NULL. It holds users' text, so it must not
-# be used as a cli template. Gaps in a clinical column matter only to a model that has it among its `covariates`.
-confounding_note <- function(cohort, rows, covariates = NULL) {
-  rows <- seq_len(nrow(cohort))[rows]
-  checks <- audit_rows(cohort, rows[!is.na(cohort$samples$outcome[rows])], NULL, covariates, seed = 1)
+# Says so if something alone nearly fixes the outcome of these `rows`.
+inform_confounding <- function(cohort, rows) {
+  checks <- audit_rows(cohort, rows, NULL, NULL, seed = 1)
   fixing <- which(checks$flagged & checks$auroc >= nearly_fixed)
-  if (length(fixing) == 0) {
-    return(NULL)
+  if (length(fixing) > 0) {
+    # The design is named before the biology that it may explain.
+    worst <- checks[fixing[which.min(match(checks$check[fixing], names(audit_limits)))], ]
+    cli::cli_inform(c("!" = paste0(
+      "The outcome is nearly fixed by {describe_checks(worst)} alone (AUROC ", sprintf("%.2f", worst$auroc), "), ",
+      "which a model may learn in place of all else. See audit_cohort()."
+    )))
   }
-  # The design is named before the biology that it may explain.
-  worst <- checks[fixing[which.min(match(checks$check[fixing], names(audit_limits)))], ]
-  sprintf(
-    "The outcome is nearly fixed by %s alone (AUROC %.2f), which a model may learn in place of all else. %s",
-    describe_checks(worst), worst$auroc, "See audit_cohort()."
-  )
 }
 
 describe_checks <- function(checks) {

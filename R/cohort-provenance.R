@@ -34,6 +34,11 @@ file_provenance <- function(paths, names = basename(paths), reason = "input") {
   new_provenance("file", names, "read", reason, file = names, checksum = tools::md5sum(paths))
 }
 
+resource_provenance <- function(resources) {
+  paths <- vapply(resources, `[[`, "", "path")
+  file_provenance(file.path(data_folder(), paths), paths)
+}
+
 # Each argument is a provenance table or NULL.
 bind_provenance <- function(...) {
   parts <- Filter(NROW, list(...))

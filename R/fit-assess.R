@@ -154,7 +154,7 @@ rows_to_score <- function(learned, cohort, keep_seen, call, also_seen = NULL) {
   if (all(seen[labelled])) {
     cli::cli_abort(c(
       "Every labelled sample has the id of a patient that the fit was trained or validated on.",
-      i = "Use {.code keep_seen = TRUE} to score them all the same, or if the ids are equal by chance."
+      i = "If the ids are equal by chance, rename the samples. {.fn assess} also takes {.code keep_seen = TRUE}."
     ), call = call)
   }
   if (any(seen)) {

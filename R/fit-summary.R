@@ -39,8 +39,7 @@ print.tfgatenet_summary <- function(x, ...) {
   cli::cat_line(x$description)
   tables <- list("Layers" = x$layers, "Seeds" = x$seeds, "Test samples, with 95% intervals" = x$metrics)
   for (title in names(Filter(Negate(is.null), tables))) {
-    cli::cat_line(c("", title))
-    print(as.data.frame(tables[[title]]), digits = 3, row.names = FALSE)
+    print_table(title, tables[[title]])
   }
   invisible(x)
 }

@@ -72,13 +72,6 @@ fit.tfgatenet_cohort <- function(object, model = NULL, covariates = NULL, seeds 
   seal_fit(done$value)
 }
 
-inform_confounding <- function(cohort, rows) {
-  note <- confounding_note(cohort[rows, ], seq_along(rows))
-  if (!is.null(note)) {
-    cli::cli_inform(c("!" = "{note}"))
-  }
-}
-
 check_run <- function(seeds, control, call) {
   check_class(control, "tfgatenet_control", "from {.fn fit_control}", call = call)
   whole <- is.numeric(seeds) && rlang::is_integerish(seeds, finite = TRUE) && all(abs(seeds) <= .Machine$integer.max)

@@ -72,7 +72,7 @@ check_levels <- function(levels, labels, call) {
 # The column of `table` that `outcome` names, in any letter case.
 outcome_column <- function(table, outcome, call = caller_env()) {
   check_string(outcome, call = call)
-  at <- if (outcome %in% names(table)) outcome else match(label_key(outcome), label_key(names(table)))
+  at <- match_columns(outcome, names(table))
   if (is.na(at)) {
     cli::cli_abort(c(
       "Unknown {.arg outcome}: there is no column {.val {outcome}}.",

@@ -99,5 +99,5 @@ id_part <- function(ids, pattern) {
 
 # as.character() would write the double 100000 as 1e+05.
 id_text <- function(ids) {
-  trimws(as_ascii(if (is.double(ids)) ifelse(is.na(ids), NA, sprintf("%.15g", ids)) else as.character(ids)))
+  trimws(as_ascii(as_id(ids)))
 }

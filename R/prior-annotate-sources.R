@@ -43,17 +43,14 @@ compound_resources <- function() {
 }
 
 # ChEBI replaces its files every month, so they have no checksum.
-chebi_resource <- function(name, file, bytes, prepare = store_unchanged) {
+chebi_resource <- function(name, file, bytes, prepare = file.rename) {
   url <- paste0("https://ftp.ebi.ac.uk/pub/databases/chebi/flat_files/", file)
   new_resource(file.path("priors", "compounds", name), url, bytes, NA, "ChEBI (EMBL-EBI), CC BY 4.0.", prepare)
 }
 
-chebi_relation_types <- function() {
-  chebi_resource("chebi_relation_type.tsv.gz", "relation_type.tsv.gz", NA)
-}
-
 store_conjugates <- function(download, file) {
-  types <- read_resource(chebi_relation_types(), function(file) read_public_table(file, c("id", "code")))
+  listing <- chebi_resource("chebi_relation_type.tsv.gz", "relation_type.tsv.gz", NA)
+  types <- read_resource(listing, function(file) read_public_table(file, c("id", "code")))
   wanted <- types$id[types$code %in% c("is_conjugate_acid_of", "is_conjugate_base_of", "is_tautomer_of")]
   links <- read_public_table(download, c("relation_type_id", "init_id", "final_id"))
   links <- links[links$relation_type_id %in% wanted, ]

@@ -66,5 +66,5 @@ cbioportal_resource <- function(id) {
 # With no checksum to go by, only an archive that unpacks whole is kept.
 store_archive <- function(download, file) {
   open_archive(download, withr::local_tempdir(), call = NULL)
-  store_unchanged(download, file)
+  file.rename(download, file)
 }

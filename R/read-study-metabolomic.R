@@ -2,8 +2,6 @@ gastric_cohort <- function(call = caller_env()) {
   sheets <- gastric_sheets(setdiff(names(gastric_resources()), c("survival_train", "survival_test")), call)
   parts <- sheets[c("train", "validation", "test", "prognosis_train", "prognosis_test")]
   ids <- lapply(parts, function(sheet) sheet[["sample_id"]] %||% sheet[["Sample"]])
-  metabolites <- setdiff(names(sheets$train), c("", "sample_id"))
-  abundance <- do.call(rbind, lapply(parts, function(sheet) as.matrix(sheet[metabolites])))
   part <- rep(names(parts), lengths(ids))
   ids <- unlist(ids, use.names = FALSE)
 
@@ -21,14 +19,11 @@ gastric_cohort <- function(call = caller_env()) {
     run = c(sheets$discovery$Batch, external[[1]])[at],
     stage = sheets$stages$stage[match(ids, sheets$stages$sample_id)]
   )
-  assays <- abundance_assays(abundance)
-  new_cohort(samples, list(feature = metabolites), assays, gastric_provenance(sheets), call = call)
+  gastric_abundances(samples, sheets, parts, call)
 }
 
 gastric_survival_cohort <- function(call = caller_env()) {
   sheets <- gastric_sheets(c("prognosis_train", "prognosis_test", "survival_train", "survival_test", "stages"), call)
-  metabolites <- setdiff(names(sheets$prognosis_train), c("", "Sample"))
-  abundance <- do.call(rbind, lapply(sheets[1:2], function(sheet) as.matrix(sheet[metabolites])))
   ids <- c(sheets$prognosis_train$Sample, sheets$prognosis_test$Sample)
   followed <- do.call(rbind, lapply(sheets[3:4], `[`, c("Sample", "OS", "OS_State")))
   samples <- tibble::tibble(
@@ -38,13 +33,15 @@ gastric_survival_cohort <- function(call = caller_env()) {
     split = ifelse(ids %in% sheets$prognosis_test$Sample, "test", "train"),
     stage = sheets$stages$stage[match(ids, sheets$stages$sample_id)]
   )
-  assays <- abundance_assays(abundance)
-  new_cohort(samples, list(feature = metabolites), assays, gastric_provenance(sheets), call = call)
+  gastric_abundances(samples, sheets, sheets[1:2], call)
 }
 
-gastric_provenance <- function(sheets) {
-  paths <- vapply(gastric_resources()[names(sheets)], `[[`, "", "path")
-  file_provenance(file.path(data_folder(), paths), paths)
+# The cohort of the `samples` whose abundances stand in these `parts` of the `sheets`.
+gastric_abundances <- function(samples, sheets, parts, call) {
+  metabolites <- setdiff(names(parts[[1]]), c("", "sample_id", "Sample"))
+  assays <- abundance_assays(do.call(rbind, lapply(parts, function(sheet) as.matrix(sheet[metabolites]))))
+  provenance <- resource_provenance(gastric_resources()[names(sheets)])
+  new_cohort(samples, list(feature = metabolites), assays, provenance, call = call)
 }
 
 gastric_sheets <- function(names, call) {

@@ -32,10 +32,9 @@ prostate_cohort <- function(call = caller_env()) {
     deletion = assay(copy_number, copy_number$value <= -1.5, copy_number$genes)
   )
   dropped <- new_provenance("sample", setdiff(response$id, ids), "dropped", "not profiled by both assays")
-  paths <- vapply(files, `[[`, "", "path")
   unwanted <- union(mutation$unwanted, copy_number$unwanted)
   provenance <- bind_provenance(
-    file_provenance(file.path(data_folder(), paths), paths), dropped,
+    resource_provenance(files), dropped,
     new_provenance("feature", unwanted, "dropped", "not expressed or not coding")
   )
   new_cohort(samples, list(feature = genes), assays, provenance, curated = TRUE, call = call)

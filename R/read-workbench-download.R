@@ -41,7 +41,7 @@ one_file_an_analysis <- function(files) {
 workbench_resource <- function(name, address, check = identity) {
   store <- function(download, file) {
     check(download)
-    store_unchanged(download, file)
+    file.rename(download, file)
   }
   new_resource(file.path(workbench_downloads, name), paste0(workbench_host, address), NA, NA, workbench_terms, store)
 }

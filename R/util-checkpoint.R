@@ -28,7 +28,7 @@ open_checkpoint <- function(folder, run, call) {
     if (!dir.exists(folder) || file.access(folder, 2) != 0) {
       cli::cli_abort("Cannot write a checkpoint in {.file {folder}}.", call = call)
     }
-    save_whole(fingerprint, manifest)
+    write_whole(serialize(fingerprint, NULL), manifest)
   }
   list(path = normalizePath(folder), key = checkpoint_digest(fingerprint))
 }
@@ -57,7 +57,7 @@ read_replicate <- function(slot) {
 save_replicate <- function(result, slot) {
   if (!is.null(slot) && is.null(result[["error"]])) {
     bytes <- serialize(result, NULL)
-    save_whole(list(bytes = bytes, digest = checkpoint_digest(list(slot$key, bytes))), slot$file)
+    write_whole(serialize(list(bytes = bytes, digest = checkpoint_digest(list(slot$key, bytes))), NULL), slot$file)
   }
 }
 
@@ -65,8 +65,4 @@ read_whole <- function(file) {
   if (file.exists(file)) {
     tryCatch(readRDS(file), error = function(e) NULL, warning = function(w) NULL)
   }
-}
-
-save_whole <- function(object, file) {
-  write_whole(serialize(object, NULL), file)
 }

@@ -21,7 +21,7 @@ data_folder <- function() {
 
 # A public file, stored at `path` under the data folder. `bytes` and `sha256` describe the download; `sha256` is NA
 # where the bytes may change. `prepare(download, file)` turns the download into the stored file.
-new_resource <- function(path, url, bytes, sha256, terms, prepare = store_unchanged) {
+new_resource <- function(path, url, bytes, sha256, terms, prepare = file.rename) {
   list(path = path, url = url, bytes = bytes, sha256 = sha256, terms = terms, prepare = prepare)
 }
 
@@ -62,10 +62,6 @@ prepared_once <- function(name, resources, value) {
 
 github_file <- function(repository, commit, path) {
   paste("https://raw.githubusercontent.com", repository, commit, path, sep = "/")
-}
-
-store_unchanged <- function(download, file) {
-  file.rename(download, file)
 }
 
 store_gzipped <- function(download, file) {

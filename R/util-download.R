@@ -66,15 +66,11 @@ check_download <- function(file, sha256) {
   if (!is.null(impostor)) {
     cli::cli_abort("The server sent {impostor} in place of the data.", call = NULL)
   }
-  if (!is.na(sha256) && file_sha256(file) != sha256) {
+  if (!is.na(sha256) && digest::digest(file = file, algo = "sha256") != sha256) {
     cli::cli_abort("The checksum is wrong: the download is damaged, or the file has changed at its source.",
       call = NULL
     )
   }
-}
-
-file_sha256 <- function(file) {
-  digest::digest(file = file, algo = "sha256")
 }
 
 # The first bytes of a file, unpacked if it is gzipped.

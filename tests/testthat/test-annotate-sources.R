@@ -3,7 +3,7 @@
 mirror_chebi <- function(root, links, code = "is_conjugate_acid_of") {
   write_gz(
     c("id\tcode\tallow_cycles\tdescription", "5\tis_a\tfalse\tis a", paste0("6\t", code, "\ttrue\t")),
-    mirror_path(root, chebi_relation_types()$url)
+    mirror_path(root, chebi_resource("", "relation_type.tsv.gz", NA)$url)
   )
   write_gz(
     c(

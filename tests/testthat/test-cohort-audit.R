@@ -78,10 +78,10 @@ test_that("survival is audited by its times, and not by the length of follow-up"
 test_that("the note speaks only of the given rows, and only of what nearly fixes their outcome", {
   withr::local_seed(6)
   cohort <- noise_cohort(study = ifelse(is_case & 1:200 <= 100, "a", "b"), grade = ifelse(is_case, NA, 1))
-  expect_match(confounding_note(cohort, 1:100), "^The outcome is nearly fixed by study alone \\(AUROC 1.00\\)")
-  expect_null(confounding_note(cohort, 1:200))
-  expect_null(confounding_note(cohort, 1:3))
-  expect_match(confounding_note(cohort, 1:200, covariates = "grade"), "grade")
+  expect_message(inform_confounding(cohort, 1:100), "The outcome is nearly fixed by study alone \\(AUROC 1.00\\)")
+  expect_silent(inform_confounding(cohort, 1:200))
+  expect_silent(inform_confounding(cohort, 1:3))
+  expect_true(tidy(audit_cohort(cohort))$flagged[tidy(audit_cohort(cohort))$variable == "grade"])
 })
 
 test_that("the known traps of public cohorts are flagged", {
