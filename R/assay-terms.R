@@ -49,7 +49,7 @@ term_columns <- function(term, values) {
 }
 
 burden_names <- function(channels) {
-  paste(channels, "burden")
+  sprintf("%s burden", channels)
 }
 
 burden_terms <- function(recipe, training) {

@@ -104,3 +104,11 @@ test_that("one patient's text for a number does not stop the others' predictions
   expect_warning(found <- suppressMessages(predict(model, new))[[3]], ">89")
   expect_identical(found, replace(right, 2, NA))
 })
+
+test_that("a cohort with no alterations has no burden, and is still fitted", {
+  withr::local_seed(1)
+  cohort <- example_cohort()
+  expression <- matrix(stats::rnorm(prod(dim(cohort))), nrow(cohort), dimnames = dimnames(cohort))
+  model <- fit(as_cohort(list(expression = expression), sample_table(cohort)$outcome), baseline_model("logistic"))
+  expect_false(anyNA(predict(model, list(expression = expression[1:20, ] + 0.1))))
+})
