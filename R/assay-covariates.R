@@ -42,9 +42,13 @@ covariate_values <- function(term, data, call) {
     ), call = call)
   }
   values <- clean_covariate(as.vector(data$samples[[at]]), as_labels = !is.null(term$levels))
-  if (is.null(term$levels)) {
-    values <- suppressWarnings(as.double(values))
+  key <- label_key(values)
+  # One file has TRUE and FALSE where another has 1 and 0.
+  respelt <- unname(c(false = "0", true = "1", "0" = "false", "1" = "true")[key])
+  if (!is.null(term$levels)) {
+    return(term$levels[data.table::fcoalesce(match(key, term$levels), match(respelt, term$levels))])
   }
+  values <- suppressWarnings(data.table::fcoalesce(as.double(values), as.double(respelt)))
   check_finite_covariate(term$name, values, call)
-  if (is.null(term$levels)) values else term$levels[match(label_key(values), term$levels)]
+  values
 }

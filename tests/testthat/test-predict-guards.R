@@ -112,3 +112,15 @@ test_that("a cohort with no alterations has no burden, and is still fitted", {
   model <- fit(as_cohort(list(expression = expression), sample_table(cohort)$outcome), baseline_model("logistic"))
   expect_false(anyNA(predict(model, list(expression = expression[1:20, ] + 0.1))))
 })
+
+test_that("a flag is the same covariate as TRUE and as 1", {
+  flagged <- function(as_type) {
+    cohort <- example_cohort()
+    sample_table(cohort) <- data.frame(sample = rownames(cohort), smoker = as_type(seq_len(nrow(cohort)) %% 3 == 0))
+    cohort
+  }
+  for (as_type in list(as.logical, as.double)) {
+    model <- fit(flagged(as_type), baseline_model("clinical"), covariates = "smoker")
+    expect_identical(predict(model, flagged(as.logical)), predict(model, flagged(as.double)))
+  }
+})
