@@ -8,7 +8,7 @@
 #' * `"history"`: `seed`, `epoch`, `train_loss`, `validation_loss`, `validation_auprc`, `learning_rate` and `best`.
 #'   Losses are the weighted mean over the heads, without the gate penalty; the training loss is with dropout.
 #' * `"left_out"`: each `gene` that not all of the training samples' panels cover, and whether the `basis` for this
-#'   is `"declared"` or `"inferred"`. For a baseline, see `summary(x)$left_out`.
+#'   is `"declared"` or `"inferred"`. A baseline has this table too.
 #' @param seeds The seeds whose weights are wanted.
 #' @param ... Must be empty.
 #' @return `tidy()` and `glance()` return tibbles, the latter of one row. `summary()` returns a list of `glance`,
@@ -42,9 +42,11 @@ glance.tfgatenet_fit <- function(x, ...) {
 }
 
 #' @export
-tidy.tfgatenet_baseline_fit <- function(x, ...) {
-  rlang::check_dots_empty()
+tidy.tfgatenet_baseline_fit <- function(x, what = c("weights", "left_out"), ...) {
   x <- checked_fit(x)
+  if (chosen_table(what, ...) == "left_out") {
+    return(left_out_genes(x$recipe))
+  }
   names <- c("(burden)", x$recipe$features, unlist(lapply(x$recipe$terms, term_column_names)))
   inputs <- tibble::tibble(feature = names[x$columns$feature + 1], channel = x$recipe$channels[x$columns$channel])
   terms <- rbind(tibble::tibble(feature = "(intercept)", channel = NA_character_), inputs)

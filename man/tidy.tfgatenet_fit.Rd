@@ -30,7 +30,7 @@ different seeds may flip a unit's sign, so do not average weights over seeds. At
 \item \code{"history"}: \code{seed}, \code{epoch}, \code{train_loss}, \code{validation_loss}, \code{validation_auprc}, \code{learning_rate} and \code{best}.
 Losses are the weighted mean over the heads, without the gate penalty; the training loss is with dropout.
 \item \code{"left_out"}: each \code{gene} that not all of the training samples' panels cover, and whether the \code{basis} for this
-is \code{"declared"} or \code{"inferred"}. For a baseline, see \code{summary(x)$left_out}.
+is \code{"declared"} or \code{"inferred"}. A baseline has this table too.
 }}
 
 \item{seeds}{The seeds whose weights are wanted.}

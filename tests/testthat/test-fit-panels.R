@@ -187,3 +187,12 @@ test_that("a gene is measured wherever one of its symbols is", {
   merged <- with_one_symbol_a_gene(cell_table(cohort), "NEW", list(alias = "OLD", approved = "NEW"))
   expect_equal(dense_cells(merged$cells$deletion, merged$features), cbind(c(0, 1, NA, 0)))
 })
+
+test_that("a baseline lists the genes that it left out as a network does", {
+  x <- feature_matrix(example_cohort(), "mutation")
+  x[1:100, 1:3] <- NA
+  cohort <- as_cohort(list(mutation = x), sample_table(example_cohort())$outcome)
+  model <- suppressMessages(fit(cohort, baseline_model("logistic")))
+  expect_identical(tidy(model, "left_out")$gene, colnames(x)[1:3])
+  expect_error(tidy(model, type = "layers"), "left_out")
+})
