@@ -48,6 +48,7 @@ reference:
       - bind_cohorts
       - "[.tfgatenet_cohort"
       - outcomes
+      - measurements
   - title: Priors
     desc: The biological knowledge that gives a network its units and edges.
     contents:

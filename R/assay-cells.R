@@ -90,3 +90,24 @@ sparse_cells <- function(cells, features) {
     x = c(rep(NA_real_, sum(lengths(unmeasured))), cells$value), dims = c(length(unmeasured), length(features))
   )
 }
+
+# For each sample of a cell_table() and each of these `assays`, whether it has no value there at all.
+lacking_assays <- function(table, assays = names(table$cells)) {
+  lacking <- vapply(assays, function(name) {
+    cells <- table$cells[[name]]
+    if (is.null(cells)) {
+      return(rep(TRUE, table$samples))
+    }
+    covers <- vapply(cells$panels, function(panel) length(panel$covers %||% table$features), 0L)
+    open <- vapply(cells$panels, function(panel) isTRUE(panel$open), TRUE)
+    missing <- tabulate(cells$sample[is.na(cells$value)], table$samples)
+    !open[cells$panel] & pmax(tabulate(cells$sample, table$samples), covers[cells$panel]) <= missing
+  }, logical(table$samples))
+  matrix(lacking, table$samples, dimnames = list(NULL, assays))
+}
+
+# Of the numbers of samples that lack each assay.
+describe_lacking <- function(counts) {
+  counts <- counts[counts > 0]
+  if (length(counts) > 0) prose_list(sprintf("%d lack%s %s", counts, ifelse(counts == 1, "s", ""), names(counts)))
+}

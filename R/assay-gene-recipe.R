@@ -22,12 +22,12 @@ gene_recipe <- function(table, wanted, former_symbols, call, mutation_cap = Inf,
   columns <- match(genes, table$features)
   panels <- Filter(is_targeted, table$cells[["mutation"]]$panels)
   unlisted <- unlist(lapply(panels, function(panel) if (panel$defined) panel$assumed))
-  list(
+  recipe <- list(
     space = "genomic", features = genes, channels = names(table$cells), mutation_cap = mutation_cap,
     measured = unname(table$measured[columns, , drop = FALSE]), left_out = left_out,
     aliases = table$aliases[table$aliases$approved %in% approved_symbols(genes, table$aliases), ],
     scales = lapply(table$cells[table$dense], function(cells) {
-      learn_scale(dense_cells(cells, table$features)[, columns, drop = FALSE])
+      learn_scores(dense_cells(cells, table$features)[, columns, drop = FALSE])
     }),
     # The mutations' panels, and those of the genes that no definition lists.
     panels = list(
@@ -35,4 +35,19 @@ gene_recipe <- function(table, wanted, former_symbols, call, mutation_cap = Inf,
       unlisted = genes[genes %in% unlisted]
     )
   )
+  if (length(table$dense) == length(table$cells) && length(unlist(lapply(recipe$scales, scored_genes))) == 0) {
+    cli::cli_abort("No gene varies among the training samples.", call = call)
+  }
+  with_optional_assays(recipe, colSums(lacking_assays(table)), table$dense, table$samples)
+}
+
+# A missing measurement enters as the training median, which is neutral, so a sample may go without any assay of a model
+# that has one. Missing alterations enter as none, which is not, so a model of those alone must have met the case.
+with_optional_assays <- function(recipe, lacking, dense, samples) {
+  if (any(lacking > 0)) {
+    recipe$lacking <- lacking[lacking > 0]
+    cli::cli_inform(c(i = "Of {samples} training samples, {describe_lacking(lacking)}; their other assays are used."))
+  }
+  recipe$optional <- if (length(dense) > 0) recipe$channels else names(recipe[["lacking"]])
+  recipe
 }

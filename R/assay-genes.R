@@ -7,13 +7,15 @@ gene_space <- function() {
       values <- matrix(0, encoded$samples, channels * length(recipe$features))
       own <- encoded$feature <= length(recipe$features)
       places <- cbind(encoded$sample, (encoded$feature - 1) * channels + encoded$channel)
-      replace(values, places[own, , drop = FALSE], encoded$value[own])
+      unit <- ifelse(recipe$channels %in% names(recipe$scales), measurement_sd, 1)
+      replace(values, places[own, , drop = FALSE], (encoded$value / unit[encoded$channel])[own])
     },
     sentences = function(recipe) {
       c(
         if (recipe$mutation_cap == 1 && "mutation" %in% recipe$channels) "Mutation counts were capped at 1.",
-        "What was not measured entered as unaltered.",
-        sprintf("Values of %s were standardised by gene.", prose_list(as.character(names(recipe$scales))))
+        if (any(recipe$channels %in% alteration_names)) "An alteration that was not measured entered as absent.",
+        unlist(Map(describe_scores, recipe$scales, names(recipe$scales)), use.names = FALSE),
+        sprintf("Of the training samples, %s.", describe_lacking(recipe[["lacking"]]))
       )
     }
   )
@@ -24,45 +26,68 @@ gene_signals <- function(table, summaries) {
     off_panel <- colSums(!panel_coverage(cells, table$features))[cells$panel]
     off_panel + tabulate(cells$sample[is.na(cells$value)], table$samples)
   }))
-  list(missingness = list("not measured" = unmeasured), burden = lapply(summaries, `[[`, "count"))
+  altered <- summaries[names(summaries) %in% alteration_names]
+  list(missingness = list("not measured" = unmeasured), burden = lapply(altered, `[[`, "count"))
 }
 
 encode_genes <- function(recipe, data) {
   table <- with_model_genes(cell_table(data, assays = intersect(recipe$channels, names(data$assays))), recipe)
   gene_of <- align_genes(table$features, recipe)
   scales <- recipe$scales[names(table$cells)]
-  table$cells <- Map(standardised_cells, table$cells, scales, list(table$features), list(gene_of))
+  lacking <- lacking_assays(table, recipe$channels)
+  table$cells <- Map(scored_cells, table$cells, scales, list(table$features), list(gene_of))
   channels <- lapply(seq_along(recipe$channels), function(k) {
     cells <- table$cells[[recipe$channels[k]]]
     if (!is.null(cells)) encode_gene_channel(cells, k, gene_of, recipe)
   })
   pooled <- function(field) unlist(lapply(channels, `[[`, field))
-  covered <- Reduce(`+`, lapply(channels, function(channel) channel$covered %||% 0), numeric(table$samples))
   off_scale <- Filter(any, lapply(table$cells, `[[`, "off_scale"))
   list(
     samples = table$samples, sample = pooled("sample"), feature = pooled("feature"), channel = pooled("channel"),
-    value = pooled("value"), coverage = covered / sum(recipe$measured) * !has_foreign_names(table, gene_of, recipe),
+    value = pooled("value"), lacking = lacking,
+    coverage = gene_coverage(channels, lacking, recipe) * !has_foreign_names(table, gene_of, recipe),
     burden = log_burden(channels, recipe, table$samples), off_scale = Reduce(`|`, off_scale),
-    scale_note = sprintf("The typical gene's %s is over 3 training SDs from its mean.", prose_list(names(off_scale)))
+    scale_note = sprintf("The typical gene's %s is far from its training mean.", prose_list(names(off_scale)))
   )
 }
 
+# For each sample, the share of the inputs that it has. An assay that it may go without counts only if it has it.
+gene_coverage <- function(channels, lacking, recipe) {
+  covered <- expected <- 0
+  for (k in seq_along(channels)) {
+    name <- recipe$channels[k]
+    scale <- recipe$scales[[name]]
+    inputs <- if (is.null(scale)) sum(recipe$measured[, k]) else scale$usual_count %||% length(scored_genes(scale))
+    covered <- covered + pmin(channels[[k]]$covered %||% 0, inputs)
+    expected <- expected + inputs * !(lacking[, k] & name %in% recipe[["optional"]])
+  }
+  unname(covered / pmax(expected, 1))
+}
+
 # Unlike an alteration, a measurement of 0 is a value like any other.
-standardised_cells <- function(cells, scale, features, gene_of) {
+scored_cells <- function(cells, scale, features, gene_of) {
   if (is.null(scale)) {
     return(cells)
   }
-  used <- which(scale$spread[gene_of] > 0)
-  scale <- scale_columns(scale, gene_of[used])
-  z <- z_scores(dense_cells(cells, features)[, used, drop = FALSE], scale)
-  cells$off_scale <- (row_medians(abs(z)) > 3) %in% TRUE
-  z <- replace(within_limits(z, scale)$z, is.na(z), NA)
+  used <- which(gene_of %in% scored_genes(scale))
+  x <- dense_cells(cells, features)[, used, drop = FALSE]
+  cells$found <- rowSums(!is.na(x))
+  if (isTRUE(scale$missing_is_low)) {
+    sought <- t(panel_coverage(cells, features[used]))[cells$panel, , drop = FALSE]
+    x[is.na(x) & sought & cells$found > 0] <- -Inf
+  }
+  scored <- normal_scores(x, scale, gene_of[used])
+  z <- scored$scores
+  cells$off_scale <- scored$off_scale
   replace(cells, c("sample", "feature", "value"), list(c(row(z)), used[col(z)], measurement_sd * c(z)))
 }
 
 # Samples by channels of alterations: the log of the number of altered genes, scaled up to all of the model's genes.
 log_burden <- function(channels, recipe, samples) {
   counted <- which(recipe$channels %in% alteration_names)
+  if (length(counted) == 0) {
+    return(NULL)
+  }
   burden <- vapply(counted, function(k) {
     share <- (channels[[k]]$covered %||% 0) / sum(recipe$measured[, k])
     log1p(tabulate(as.integer(channels[[k]]$sample), samples) / replace(share, share == 0, NA))
@@ -130,6 +155,6 @@ encode_gene_channel <- function(channel, k, gene_of, recipe) {
   if (recipe$channels[k] == "mutation") {
     cells$value <- pmin(cells$value, recipe$mutation_cap)
   }
-  covered <- colSums(on_panel)[channel$panel] - expected + tabulate(cells$sample, samples)
+  covered <- channel[["found"]] %||% (colSums(on_panel)[channel$panel] - expected + tabulate(cells$sample, samples))
   c(cells, list(channel = rep(k, length(cells$value)), covered = covered))
 }

@@ -1,7 +1,8 @@
-# A number for each sample and gene, such as its expression, as a plain matrix with NA for what was not measured.
+# A number for each sample and gene, such as its expression, as a plain matrix with NA for what was not measured, and
+# -Inf for what is below detection.
 measurement_type <- function(name = "measurements") {
   list(
-    space = "genomic", least = least_number, dense = TRUE, stack = stack_measurements, expand = expand_measurements,
+    space = "genomic", least = -Inf, dense = TRUE, stack = stack_measurements, expand = expand_measurements,
     stored = function(assay) assay$values, narrow = function(assay, rows, features) assay,
     scoring = measurement_scoring(),
     from_matrix = function(x, exome) measurement_assay(as.matrix(x), name),
@@ -13,10 +14,10 @@ measurement_type <- function(name = "measurements") {
   )
 }
 
-# The same for metabolites, where -Inf is below detection, and where a run that detects nothing has failed.
+# The same for metabolites, where a run that detects nothing has failed.
 abundance_type <- function() {
   utils::modifyList(measurement_type("abundances"), list(
-    space = "metabolomic", least = -Inf,
+    space = "metabolomic",
     signal = function(assay, features) rowSums(assay$values != 0 & assay$values != -Inf, na.rm = TRUE)
   ))
 }

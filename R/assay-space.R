@@ -17,7 +17,8 @@ space_of <- function(data) {
 
 # The values that are not 0, as `sample`, `feature`, `channel` and `value`; the number of `samples`; and for each sample
 # its `coverage`, the share of the model's inputs that were measured. Where they apply: which samples are `off_scale`,
-# with a `scale_note`, which have `failed`, which cells are `implausible`, and the samples' `burden`.
+# with a `scale_note`, which have `failed`, which cells are `implausible`, which assays each is `lacking`, and the
+# samples' `burden`.
 encode_inputs <- function(recipe, data, call = NULL) {
   with_term_columns(space_named(recipe$space)$encode(recipe, data), recipe, data, call)
 }

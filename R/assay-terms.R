@@ -53,7 +53,8 @@ burden_names <- function(channels) {
 }
 
 burden_terms <- function(recipe, training) {
-  burden <- encode_genes(recipe, training)$burden
+  training$assays <- training$assays[names(training$assays) %in% alteration_names]
+  burden <- if (length(training$assays) > 0) encode_genes(recipe, training)$burden
   Filter(length, lapply(colnames(burden), function(name) numeric_term(name, "burden", burden[, name], knots = 3)))
 }
 

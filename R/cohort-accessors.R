@@ -4,7 +4,7 @@
 #' @param value A data frame with a `sample` column. It is joined to the cohort by that column, in any row order:
 #'   its columns are added or replace those of the same name, and samples that it omits keep their values. Patients
 #'   and splits are recognised as in [read_cohort()].
-#' @param channel `"mutation"`, `"amplification"` or `"deletion"`; or `"abundance"`. May be omitted if there is one.
+#' @param channel An assay, such as `"mutation"`, `"expression"` or `"abundance"`. May be omitted if there is one.
 #' @param sparse Return a `dgCMatrix` of the Matrix package, for cohorts too large for a dense matrix.
 #' @return
 #' * `sample_table()`: a tibble of `sample`, `patient`, `study`, `outcome`, `split`, then the clinical columns.

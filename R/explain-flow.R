@@ -9,7 +9,7 @@
 #' @inheritParams shap_values
 #' @param sample The name of one sample of `new_data`, or of the fit's cohort. By default all are averaged.
 #' @param x A flow.
-#' @param type `"edges"`, or `"genes"` for a genomic fit.
+#' @param type `"edges"`, or `"genes"` for a fit with mutations or copy number.
 #' @return An object for [autoplot()][autoplot.tfgatenet_flow]. Its `tidy()` gives, largest first:
 #' * `"edges"`: `from_layer`, `from`, `from_label`, the same for `to`, and `branch`; `flow`, the mean over samples and
 #'   seeds, in the units of the prediction; and `magnitude`, the mean of its absolute value.
@@ -42,7 +42,7 @@ attribution_flow <- function(fit, new_data = NULL, sample = NULL, background = 1
     flow = target$sign * summary$mean[edges$place], magnitude = summary$magnitude[edges$place]
   )
   layers <- explainer$layers
-  genes <- if (fit$graph$blocks[[1]]$kind == "genes") {
+  genes <- if (any(fit$recipe$channels %in% alteration_names)) {
     importance <- summary$magnitude[layer_places(layers[[input_layer(fit, names(layers))]], explainer$places)]
     gene_frequencies(fit, whole %||% explainer$cohort, importance)
   }
@@ -93,7 +93,7 @@ gene_frequencies <- function(fit, cohort, importance) {
   classes <- outcome_classes(cohort$samples$outcome)
   groups <- split(seq_len(nrow(cohort)), outcome_groups(classes), drop = TRUE)
   table <- do.call(rbind, lapply(unname(groups), function(rows) {
-    group <- with_model_genes(cell_table(cohort, rows), fit$recipe)
+    group <- with_model_genes(alteration_table(cohort[rows, ]), fit$recipe)
     column <- match(ranked, align_genes(group$features, fit$recipe))
     do.call(rbind, lapply(intersect(fit$recipe$channels, names(group$cells)), function(channel) {
       counts <- feature_counts(group$cells[[channel]], group$features)
@@ -111,7 +111,7 @@ gene_frequencies <- function(fit, cohort, importance) {
 #' @export
 tidy.tfgatenet_flow <- function(x, type = c("edges", "genes"), ...) {
   rlang::check_dots_empty()
-  x[[rlang::arg_match(type)]] %||% cli::cli_abort("Only a genomic fit has genes.")
+  x[[rlang::arg_match(type)]] %||% cli::cli_abort("Only a genomic fit with alterations has their frequencies.")
 }
 
 #' @exportS3Method print tfgatenet_flow

@@ -73,7 +73,12 @@ recipe_from_format_1 <- function(recipe) {
   names(recipe)[names(recipe) == "kind"] <- "space"
   recipe$terms <- lapply(recipe$terms, function(term) stats::setNames(term, sub("^kind$", "role", names(term))))
   if (recipe$space == "genomic") {
-    recipe$scales <- lapply(recipe$scales, unlimited)
+    recipe$scales <- lapply(recipe$scales, function(scale) {
+      # Z-scores, as a line between two far knots.
+      scores <- matrix(c(-1e6, 1e6), 2, length(scale$centre))
+      values <- rep(scale$centre, each = 2) + scores * rep(scale$spread, each = 2)
+      c(scale[c("centre", "spread")], list(values = values, scores = scores, raw = FALSE, farthest = 3))
+    })
     return(recipe)
   }
   if (!recipe$log) {

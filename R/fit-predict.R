@@ -6,18 +6,24 @@
 #' gene that was sequenced and is unaltered counts. Coverage below 100% is reported. A sample below `min_coverage` is
 #' predicted as `NA`, with a warning.
 #'
+#' A missing [measurement of a gene][measurements] mostly enters as the training median. Such an assay is fully
+#' covered by as many values as nine in ten training samples have.
+#' An assay that a sample lacks altogether does not count against it, if the model has such measurements or some
+#' training samples lacked it too. A message says how many lack which.
+#'
 #' @section Implausible data:
 #' Each sample is judged on its own, so its prediction is the same alone and in company.
-#' * A measurement is held at the end of its training range (at least 3 SDs from the mean, at most 5). Two SDs past that
-#'   range it counts as missing, so that a value in another unit does not decide the prediction.
+#' * An abundance is held at the end of its training range (at least 3 SDs from the mean, at most 5). Two SDs past that
+#'   range it counts as missing, so that a value in another unit does not decide the prediction. A gene's measurement
+#'   counts only by its rank.
 #' * A sample gets `NA`, with a warning, if it looks like a failed run: a third more of its signal is 0, undetected or
-#'   implausible than in 95% of the training samples. So does one whose abundances are on another scale altogether,
+#'   implausible than in 95% of the training samples. So does one whose values are on another scale altogether,
 #'   such as peak areas for a model of proportions (see [dual_binn()]), or whose covariate must be in another unit.
 #'
 #' If no sample is left, the call fails.
 #'
 #' @section A shifted cohort:
-#' Some faults show only in many samples together, and stop the call for every model. One is abundances of which most
+#' Some faults show only in many samples together, and stop the call for every model. One is values of which most
 #' are on another scale. The other is alterations called in another way, which would shift every prediction: ten or
 #' more new samples are refused if their mean log burden in a channel lies outside the range of the training classes'
 #' means by more than a quarter of an SD plus three standard errors. A sample's burden counts its altered genes among
@@ -102,6 +108,7 @@ new_query <- function(fit, cohort, min_coverage, call, check_burden = FALSE) {
   check_flag(check_burden, call = call)
   encoded <- encode_inputs(fit$recipe, cohort, call)
   refused <- check_coverage(encoded$coverage, min_coverage, fit, cohort, call)
+  inform_lacking(encoded[["lacking"]], refused, fit)
   refused <- refused | check_scale(encoded, refused, cohort, call)
   refused <- refused | check_signal(encoded, refused, fit, cohort, call)
   refused <- refused | check_covariates(fit, encoded, cohort, call)

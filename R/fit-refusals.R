@@ -23,6 +23,13 @@ check_coverage <- function(coverage, min_coverage, fit, cohort, call) {
   refused
 }
 
+inform_lacking <- function(lacking, refused, fit) {
+  note <- if (!is.null(lacking)) describe_lacking(colSums(lacking[!refused, fit$recipe[["optional"]], drop = FALSE]))
+  if (!is.null(note)) {
+    cli::cli_inform(c(i = "Of {sum(!refused)} sample{?s}, {note}; such a sample is predicted from its other assays."))
+  }
+}
+
 # Many samples on another scale put the others in doubt too.
 check_scale <- function(encoded, refused, cohort, call) {
   off_scale <- (encoded$off_scale %||% FALSE) & !refused

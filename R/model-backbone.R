@@ -1,16 +1,18 @@
 # What the genomic networks share: the choice of genes, and the pathway layers above them.
-# Returns the `recipe`, the `layers`, and the `aliases` that were used.
+# Returns the `recipe`, the `layers`, the inputs' `symbols` and `labels`, the `aliases` that were used, and the number
+# of the `levels` that the prior has `spared`.
 gene_backbone <- function(model, cohort, train, levels, call) {
   pathways <- gene_pathways(model, cohort)
+  met <- meet_prior(pathways, gene_aliases(model, pathways, call), cohort, train, call)
+  pathways <- met$pathways
   members <- pathways$members$feature
-  aliases <- gene_aliases(model, pathways, call)
-  table <- training_genes(cohort, train, members, aliases)
+  table <- training_genes(cohort, train, members, met$aliases)
   # Only the cohort's symbols are translated: Reactome lists viral proteins whose names are aliases of human genes.
-  in_prior <- symbols_in(table$features, members, aliases) %in% members
+  in_prior <- met$genes(table$features) %in% members
   wanted <- cohort$curated | (rowSums(table$measured) > 0 & (in_prior | table$altered))
   layers <- NULL
   recipe <- gene_recipe(table, wanted, former_symbols(cohort), call, model$mutation_cap, function(genes) {
-    layers <<- hierarchy_layers(pathways, symbols_in(genes, members, aliases), levels)
+    layers <<- prior_layers(pathways, met$genes(genes), levels)
     if (length(layers) == 0) {
       cli::cli_abort(c(
         "No gene of the cohort is in the pathways of the prior ({pathways$name}).",
@@ -22,7 +24,13 @@ gene_backbone <- function(model, cohort, train, levels, call) {
     layers[[1]]$from <<- match(layers[[1]]$from, by_speed)
     by_speed
   })
-  list(recipe = recipe, layers = layers, aliases = aliases, prior = pathways$name)
+  genes <- recipe$features
+  symbols <- met$symbols(genes)
+  list(
+    recipe = recipe, layers = layers, aliases = met$aliases, prior = pathways$name, symbols = symbols,
+    labels = ifelse(genes %in% met$by_id, sprintf("%s (%s)", symbols, genes), genes),
+    spared = levels + 1 - length(layers)
+  )
 }
 
 # P-NET's initial range for a layer with this many weights.
@@ -37,12 +45,12 @@ backbone_graph <- function(backbone, head_weights, regulation = NULL, gated = FA
   genes <- backbone$recipe$features
   channels <- length(backbone$recipe$channels)
   blocks <- list(new_block(
-    "gene", "genes", genes,
+    "gene", "genes", genes, labels = backbone$labels,
     from = regulation$from %||% integer(), to = regulation$to %||% integer(), dropout = 0.5,
     head_weight = head_weights[1], head_decay = head_decay[1], weight_bound = pnet_bound(channels * length(genes)),
     cue_bound = pnet_bound(channels * max(1, length(unique(regulation$from))))
   ))
-  for (k in seq_along(head_weights[-1])) {
+  for (k in seq_len(length(head_weights) - 1 - backbone$spared)) {
     layer <- backbone$layers[[k]]
     blocks[[k + 1]] <- layer_block(
       paste0("pathway_", k), layer, blocks[[k]], masked,

@@ -19,7 +19,7 @@ place_metabolites <- function(model, cohort, train, branches, call) {
 # For each branch its layers over `features`, without the root; none if it has no metabolite.
 branch_layers <- function(hierarchies, features) {
   Map(function(hierarchy, levels) {
-    utils::head(hierarchy_layers(hierarchy, features, levels), -1)
+    utils::head(prior_layers(hierarchy, features, levels), -1)
   }, hierarchies, branch_levels[names(hierarchies)])
 }
 

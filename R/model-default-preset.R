@@ -37,7 +37,11 @@ default_genomic_graph <- function(graph, recipe, samples) {
     utils::modifyList(block, list(weight_start = start, weight_bound = 0.3 * start, decay = 1e-4, head_decay = 0.05))
   })
   graph$blocks$gene[c("weight_start", "head_decay")] <- list(0.5, 0.02)
-  with_blocks(with_summed_heads(graph), list(direct_path(recipe, samples, lasso = 1.2, ridge = 1, pace = 6)))
+  # Adam moves every weight about equally far. A sample has few alterations but all of its measurements, so with many of
+  # those a head must take shorter steps.
+  slowed <- sqrt(1 + length(unlist(lapply(recipe$scales, scored_genes))) / 200)
+  graph$blocks$gene$head_pace <- 1 / slowed
+  with_blocks(with_summed_heads(graph), list(direct_path(recipe, samples, lasso = 1.2, ridge = 1, pace = 6 / slowed)))
 }
 
 default_metabolomic_graph <- function(graph, recipe, samples) {

@@ -1,7 +1,8 @@
 #' TF-GateNet
 #'
-#' A network for mutations and copy number. Each gene mixes its channels, and takes a cue from the alterations of the
-#' transcription factors (TFs) that regulate it. Five layers of pathways and a root follow. Each of their units has a
+#' A network for mutations, copy number and [measurements] of genes. Each gene mixes its channels, and takes a cue from
+#' those of the transcription factors (TFs) that regulate it.
+#' Five layers of pathways and a root follow. Each of their units has a
 #' gate that scales it, sample by sample. Every layer has a head, and the prediction is the mean of the heads'
 #' probabilities.
 #'
@@ -35,7 +36,8 @@
 #' * Each seed holds out its own fifth of the training and validation samples. It keeps a moving average of its
 #'   weights, from the epoch with the lowest loss on that fifth, and scales its logit to fit that fifth. Five
 #'   consecutive seeds cover every sample.
-#' * Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
+#' * Weights start with a common sign, the rate is 0.005, and the patience 8 epochs. With `m` measured inputs, the
+#'   linear path and the genes' head learn `sqrt(1 + m / 200)` times more slowly.
 #' * It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases. A gene that a
 #'   cohort has under several symbols, such as `MLL3` and `KMT2C`, is one input.
 #'
@@ -91,7 +93,7 @@ lay_out.tfgatenet_tf_gatenet <- function(model, cohort, train, call) { # nolint
 
 regulation_edges <- function(regulators, backbone) {
   aliases <- if (regulators$hgnc) backbone$aliases else no_aliases()
-  ends <- lapply(regulators$edges, match_genes, backbone$recipe$features, aliases)
+  ends <- lapply(regulators$edges, match_genes, backbone$symbols, aliases)
   within <- !is.na(ends$tf) & !is.na(ends$target)
   if (!any(within)) {
     cli::cli_inform(c("!" = "No TF and target of the prior are both among the genes, so the TF entry is empty."))

@@ -11,11 +11,16 @@
 #'    that is childless, or at depth `L` or below, to enter the layers.
 #' 5. Units with no feature below them are pruned.
 #'
-#' @param members A named list of each term's features, or a data frame with the columns `term` and `feature`.
+#' A hierarchy of your own sets its depth: `L` is at most that of its deepest term, so gene sets with no relations are
+#' one layer. Members of a term that none of its descendants has enter through a further child, "(other members)".
+#'
+#' @param members A named list of each term's features, or a data frame with the columns `term` and `feature`; or
+#'   the path of a GMT file, perhaps gzipped, whose lines hold a set's name, a description and its genes between tabs.
 #' @param relations A data frame with the columns `parent` and `child`, or `NULL` for terms with no order.
 #' @param labels Readable names for the terms, as a character vector named by term.
-#' @param hgnc Are the features HGNC gene symbols, to be matched through their aliases where they miss? That needs
-#'   the HGNC table of the [data folder][data_folder].
+#' @param hgnc Are the features human genes, whose symbols are matched through aliases where they miss? That needs
+#'   the HGNC table of the [data folder][data_folder]. Ensembl, Entrez and UniProt ids are then matched too; see
+#'   [measurements].
 #' @return A prior. Its [tidy()] has a row for each edge: `from`, `to` and `kind` (`"member"` or `"child"`).
 #' @examples
 #' hierarchy_prior(
@@ -25,6 +30,13 @@
 #' @export
 hierarchy_prior <- function(members, relations = NULL, labels = NULL, hgnc = TRUE) {
   check_flag(hgnc)
+  name <- "Own hierarchy"
+  if (rlang::is_string(members)) {
+    name <- basename(members)
+    sets <- read_gene_sets(members, unlist(relations), environment())
+    members <- sets$members
+    labels <- c(labels, sets$labels)
+  }
   if (is.list(members) && !is.data.frame(members) && rlang::is_named(members)) {
     members <- data.frame(
       term = rep(names(members), lengths(members)),
@@ -40,7 +52,24 @@ hierarchy_prior <- function(members, relations = NULL, labels = NULL, hgnc = TRU
   if (!is.null(labels) && !(is.character(labels) && rlang::is_named(labels))) {
     cli::cli_abort("{.arg labels} must be a character vector named by term.")
   }
-  new_hierarchy("Own hierarchy", members, relations, labels, hgnc)
+  replace(new_hierarchy(name, members, relations, labels, hgnc), "own_depth", TRUE)
+}
+
+# A set goes by its name, unless the `related` terms are the ids that Reactome writes in place of a description.
+read_gene_sets <- function(path, related, call) {
+  file <- text_file(path, call = call, scope = environment())
+  rows <- text_rows(file)
+  rows$cells <- lapply(rows$cells, function(cells) c(cells[1], mend_text(cells[2]), cells[-(1:2)]))
+  if (!any(lengths(rows$cells) > 2)) {
+    abort_file(file, "is no GMT file: no line has a name, a description and genes, with tabs between them.")
+  }
+  check_decoded(unlist(rows$cells), file, "the name of a set or gene")
+  field <- function(at) vapply(rows$cells, `[`, "", at)
+  by_id <- sum(field(2) %in% related) > sum(field(1) %in% related)
+  sets <- gmt_sets(rows$cells, 1 + by_id)
+  # WikiPathways adds its release, id and species to a name.
+  sets$labels[] <- trimws(sub("%.*%.*", "", field(1)))
+  sets
 }
 
 new_hierarchy <- function(name, members, relations, labels, hgnc, call = caller_env()) {

@@ -12,7 +12,9 @@ metabolite_hierarchy <- function(prior, cohort) {
     filled <- c(filled, above)
   }
   labels <- stats::setNames(prior$terms$label, prior$terms$term)
-  new_hierarchy(prior$name, members, relations[relations$child %in% filled, ], labels, hgnc = FALSE)
+  placed <- new_hierarchy(prior$name, members, relations[relations$child %in% filled, ], labels, hgnc = FALSE)
+  placed$own_depth <- prior[["own_depth"]]
+  placed
 }
 
 needs_annotation <- function(prior, cohort) {

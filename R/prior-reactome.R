@@ -33,7 +33,10 @@ read_gene_pathways <- function(files, release, call) {
 }
 
 read_gmt <- function(file, id_column = 2) {
-  rows <- strsplit(readLines(file, encoding = "UTF-8", warn = FALSE), "\t", fixed = TRUE)
+  gmt_sets(strsplit(readLines(file, encoding = "UTF-8", warn = FALSE), "\t", fixed = TRUE), id_column)
+}
+
+gmt_sets <- function(rows, id_column) {
   ids <- vapply(rows, `[[`, "", id_column)
   # Older releases put these words before the genes.
   genes <- lapply(rows, function(fields) setdiff(fields[-(1:2)], c("Reactome Pathway", "")))

@@ -56,5 +56,7 @@ simulated_hierarchy <- function(features, size, prefixes) {
     data.frame(parent = c(name(2), name(3)), child = c(name(1), name(2))),
     hgnc = FALSE
   )
+  # It stands in for Reactome, so the model sets its depth.
+  prior$own_depth <- NULL
   replace(prior, "name", paste("Simulated", tolower(prefixes[1]), "hierarchy"))
 }

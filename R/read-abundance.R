@@ -5,10 +5,12 @@ identifier_patterns <- c(
   refmet = "^refmet(name)?$", inchi_key = "^inchikey"
 )
 feature_id_names <- c("feature", "metabolite_name", "metabolite", "compound_name", "compound", "name")
+gene_name_columns <- c("hugo_symbol", "hugo_gene_symbol", "gene_symbol")
 feature_note_names <- c(
   "mz", "m/z", "moverz", "moverz_quant", "row m/z", "mzmed", "mass", "exact mass", "molecular weight", "rt",
   "rt (min)", "rt [min]", "ri", "rtmed", "retention time", "row retention time", "retention index", "row id", "id",
-  "idx", "index", "formula", "adduct", "units", "lod", "loq"
+  "idx", "index", "formula", "adduct", "units", "lod", "loq", "entrez_gene_id", "entrez_id", "entrez", "gene_id",
+  "locus_id", "start", "end", "length", "gene_length", "chr", "chromosome", "description", "transcript_id"
 )
 
 # The columns `at` of a sheet whose rows are the samples `ids`: the `ids` and `names` as written, the features'
@@ -71,7 +73,7 @@ samples_from_columns <- function(sheet, by_content = TRUE) {
   filled <- which(nzchar(sheet$names) | counts$numbers + counts$words > 0)
   # The first column has the features' names, or else the row numbers that write.csv() adds.
   first <- if (is.null(sheet$ids)) filled[1]
-  named <- first_few(c(stats::na.omit(find_name(sheet$names, feature_id_names)), first), 1)
+  named <- first_few(c(stats::na.omit(find_name(sheet$names, c(feature_id_names, gene_name_columns))), first), 1)
   describes <- is_annotation(sheet$names) | (by_content & has_only_notes(sheet, counts))
   describes[c(first, named)] <- TRUE
   annotated <- setdiff(which(describes & nzchar(sheet$names)), named)

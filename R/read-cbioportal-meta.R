@@ -37,7 +37,8 @@ read_field_table <- function(names, keys, open, vital) {
 read_meta_files <- function(study, open) {
   names <- study$names[!grepl("/", study$names, fixed = TRUE) & is_meta_file(study$names)]
   keys <- c(
-    "cancer_study_identifier", "genetic_alteration_type", "datatype", "stable_id", "data_filename", "gene_panel"
+    "cancer_study_identifier", "genetic_alteration_type", "datatype", "stable_id", "data_filename", "gene_panel",
+    "generic_assay_type"
   )
   meta <- read_field_table(names, keys, open, vital = "^meta_(mutations(_extended)?|cna|clinical_samples?)\\.txt")
   meta$data_filename <- sub("^\\./", "", meta$data_filename)

@@ -1,10 +1,12 @@
 #' Read a cBioPortal study
 #'
-#' Reads a study's sample and patient tables, mutations, discrete copy number and gene panels, in the portal's current
-#' or older layout. [provenance()] lists everything that was dropped on the way.
+#' Reads a study's sample and patient tables, mutations, discrete copy number and gene panels, or its expression,
+#' protein and methylation, in the portal's current or older layout. [provenance()] lists everything that was dropped on
+#' the way, and each data file that was not read.
 #'
 #' @section Samples:
-#' A sample is kept if it is in the sample table and was profiled by every assay that the study has. It was sequenced
+#' A sample is kept if it is in the sample table and was profiled for mutations and for copy number, where those are
+#' read. It may lack any other assay, but not all. It was sequenced
 #' if the `_sequenced` case list or the MAF's `#sequenced_samples` line names it, or the MAF has a row for it. Ids match
 #' exactly or, failing that, as TCGA barcodes of 15 characters (a patient's barcode stands for sample 01, or else the
 #' only tumour), or as [make.names()] changes them. It is an error if a sample has no record while a similar id has.
@@ -39,17 +41,20 @@
 #'   `gene_list` line; or a named list of vectors of genes. A single panel serves the samples that have none, if it is
 #'   given by id or no sample has one.
 #' @param encoding The files' encoding, as [iconv()] names it.
+#' @param assays Which to read, among `"mutation"`, `"copy_number"`, `"expression"`, `"protein"` and `"methylation"`.
+#'   By default the first two, or if the study has neither, all that it has. Of several files of [measurements], values
+#'   come before z-scores, and then the first in the alphabet; choose another as in `c(expression = "data_mrna.txt")`.
 #' @return A cohort. See [sample_table()] for its accessors.
 #' @seealso [read_genomic()] for loose files.
 #' @examples
 #' read_cbioportal(system.file("extdata", "simulated_study", package = "tfgatenet"))
 #' @export
 read_cbioportal <- function(path, outcome = NULL, levels = NULL, variants = c("pnet", "portal"), exome = NULL,
-                            panels = NULL, encoding = "UTF-8") {
+                            panels = NULL, encoding = "UTF-8", assays = NULL) {
   check_string(path)
   options <- genomic_options(outcome, levels, rlang::arg_match(variants), exome)
   study <- local_study(path, encoding)
-  genomic_cohort(study_inputs(study, panels), options)
+  genomic_cohort(study_inputs(study, panels, assays), options)
 }
 
 # An open_study() with `open(name)`, which gives a text_file(). Its temporary files last until the frame `scope` ends.
@@ -63,10 +68,9 @@ local_study <- function(path, encoding = "UTF-8", call = caller_env(), scope = p
 }
 
 # What genomic_cohort() takes.
-study_inputs <- function(study, panels = NULL) {
+study_inputs <- function(study, panels = NULL, assays = NULL) {
   meta <- read_meta_files(study, study$open)
-  found <- lapply(stats::setNames(nm = names(usual_study_files)), find_study_file, study, meta, study$call)
-  check_study_files(found, study)
+  found <- study_files(study, meta, assays)
   files <- lapply(found, function(entry) if (!is.null(entry)) study$open(entry$name))
   id <- c(stats::na.omit(meta$cancer_study_identifier), study$label)[1]
   cases <- if (!is.null(files$mutations)) read_case_list(study, study$open)
@@ -77,6 +81,7 @@ study_inputs <- function(study, panels = NULL) {
   inputs <- list(
     study = id, table = read_clinical_tables(files$samples, files$patients), mutations = files$mutations,
     copy_number = files$copy_number, sequenced = cases$ids, assigned = assigned,
+    measured = lapply(files[names(files) %in% names(measurement_patterns)], read_measurements),
     provenance = bind_provenance(
       if (!dir.exists(study$path)) file_provenance(study$path, reason = paste("archive of", id)),
       text_provenance(used, paste("input of", id)), unread_files(study, meta, used)
@@ -88,16 +93,16 @@ study_inputs <- function(study, panels = NULL) {
 unread_files <- function(study, meta, used) {
   is_data <- grepl("^data_[^/]*$", study$names, ignore.case = TRUE) | study$names %in% meta$data_filename
   names <- setdiff(study$names[is_data], vapply(used, `[[`, "", "name"))
-  new_provenance("file", names, "dropped", "not read; to use it, give it to as_cohort() as a matrix", file = names)
-}
-
-check_study_files <- function(found, study) {
-  lacks <- if (is.null(found$samples)) {
-    "no sample table, such as {.file data_clinical_sample.txt}"
-  } else if (is.null(found$mutations) && is.null(found$copy_number)) {
-    "neither mutations (a MAF) nor discrete copy number"
+  advice <- rep("give it to as_cohort() as a matrix", length(names))
+  for (assay in names(measurement_patterns)) {
+    own <- names %in% measurement_files(assay, study, meta)
+    advice[own] <- sprintf("give assays = c(%s = \"%s\")", assay, names[own])
   }
-  if (!is.null(lacks)) {
-    cli::cli_abort(paste0("The study {.val {study$label}} has ", lacks, "."), call = study$call)
+  for (assay in c("mutation", "copy_number")) {
+    kind <- dna_files[[assay]]
+    usual <- c(plain_name(meta$data_filename[match(kind, meta$kind)]), usual_study_files[[kind]])
+    own <- if (!any(vapply(used, function(file) plain_name(file$name), "") %in% usual)) plain_name(names) %in% usual
+    advice[own] <- sprintf("give assays = \"%s\"", assay)
   }
+  new_provenance("file", names, "dropped", paste("not read; to use it,", advice), file = names)
 }

@@ -1,4 +1,4 @@
-#' Read a table of metabolite levels
+#' Read a table of metabolites, expression or protein
 #'
 #' Reads a CSV, TSV or Excel table, perhaps gzipped, as people save it: with a title above the header, semicolons and
 #' decimal commas, blank rows or labels in mixed case. What cannot be told for certain gives an error.
@@ -47,6 +47,8 @@
 #' @param features_in `"columns"` or `"rows"`.
 #' @param clinical Names of more columns that are not features.
 #' @param encoding The encoding of the text files, such as `"windows-1252"`.
+#' @param assay What the table holds: `"abundance"` for metabolites, or `"expression"`, `"protein"` or `"methylation"`
+#'   for [measurements] of genes. If it is not given and the features are named as genes are, that is an error.
 #' @inheritParams as_cohort
 #' @return A cohort. [provenance()] lists what was dropped or changed.
 #' @examples
@@ -60,7 +62,7 @@
 #' feature_matrix(cohort)
 #' @export
 read_cohort <- function(path, outcome = NULL, levels = NULL, samples = NULL, features_in = "columns", clinical = NULL,
-                        encoding = "UTF-8") {
+                        encoding = "UTF-8", assay = "abundance") {
   call <- environment()
   check_string(path)
   if (!is.null(outcome)) {
@@ -78,7 +80,8 @@ read_cohort <- function(path, outcome = NULL, levels = NULL, samples = NULL, fea
   elsewhere <- outcome[!label_key(outcome) %in% label_key(sheet$names)]
   labels <- sample_sheet(samples, if (length(elsewhere) > 0) elsewhere[[1]], encoding, call)
   files <- file_provenance(c(path, if (is.character(samples)) samples))
-  table_cohort(sheet, labels, outcome, levels, clinical, bind_provenance(files, provenance, labels$provenance), call)
+  provenance <- bind_provenance(files, provenance, labels$provenance)
+  as_assay(table_cohort(sheet, labels, outcome, levels, clinical, provenance, call), assay, chosen = !missing(assay))
 }
 
 # The search for the outcome's column also finds the label row of a table whose samples are in columns.

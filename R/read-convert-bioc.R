@@ -3,14 +3,17 @@
 #' `as_cohort()` takes a SummarizedExperiment or MultiAssayExperiment, such as those of cBioPortalData and
 #' metabolomicsWorkbenchR. `as_summarized_experiment()` goes the other way, and `as_cohort()` undoes it.
 #'
-#' **A SummarizedExperiment** is genomic if its assays are called `mutation`, `amplification` or `deletion`, or if it
-#' is a study's mutations or copy number. Otherwise it holds metabolites, named by `metabolite_name` or the like in its
+#' **A SummarizedExperiment** is genomic if its assays are called `mutation`, `amplification`, `deletion`,
+#' `expression`, `protein` or `methylation`, or if it is a study's mutations or copy number. If its features are named
+#' as genes are, it holds [measurements]: protein or methylation if its assay's name or UniProt ids say so, and else
+#' expression. Otherwise it holds metabolites, named by `metabolite_name` or the like in its
 #' `rowData`, or else by its row names. The Workbench's analyses, in a list or a MultiAssayExperiment, are joined as
 #' in [read_workbench()], with the same default outcome.
 #'
 #' **A MultiAssayExperiment** with experiments named `mutations` and `cna` or `gistic`, perhaps after a study id, is
 #' read by the rules of [read_cbioportal()]. Mutations may be a RaggedExperiment, or a matrix of variant classes or of
-#' counts. Ask `cBioPortalData()` for `by = "hugoGeneSymbol"`, since the priors know genes by symbol.
+#' counts. Ask `cBioPortalData()` for `by = "hugoGeneSymbol"`, since the priors know genes by symbol. Experiments
+#' whose names speak of RNA, protein or methylation are read too, the first of each kind. A sample may lack those.
 #'
 #' These objects have no case list, so a sequenced sample with no mutation is dropped unless `sequenced` names it. And
 #' their `colData` may describe only one of a patient's samples. The others then get no outcome, because a metastasis
@@ -19,9 +22,9 @@
 #' @param x A SummarizedExperiment or MultiAssayExperiment.
 #' @param outcome The name of a column of `colData`, or `NA` for none. For a SummarizedExperiment also a value for each
 #'   sample.
-#' @param assay The name or number of the assay that holds the metabolites.
-#' @param experiments The experiments to use: `c(mutations = , copy_number = )`, either or both, or the unnamed names
-#'   of those that hold metabolites.
+#' @param assay The name or number of the assay that holds the metabolites or measurements.
+#' @param experiments The experiments to use: any of `c(mutations = , copy_number = , expression = , protein = ,
+#'   methylation = )`, or the unnamed names of those that hold metabolites.
 #' @param sequenced The ids of the samples that were sequenced.
 #' @param cohort A cohort.
 #' @param sparse Make the assays sparse matrices, for a cohort too large for dense ones.
@@ -55,7 +58,7 @@ as_summarized_experiment <- function(cohort, sparse = FALSE) {
     unclass(cohort)[c("format_version", "provenance", "priors", "curated")],
     list(continuous = rlang::is_bare_numeric(cohort$samples$outcome)),
     list(ids = dimnames(cohort), assays = lapply(alteration_table(cohort)$cells, `[`, c("panel", "panels"))),
-    list(undetected = undetected_cells(cohort))
+    list(channels = names(assays), undetected_in = undetected_cells(cohort))
   )
   SummarizedExperiment::SummarizedExperiment(
     assays,
@@ -64,14 +67,15 @@ as_summarized_experiment <- function(cohort, sparse = FALSE) {
 }
 
 experiment_cohort <- function(x, outcome, levels, assay, ..., call) {
-  channels <- intersect(alteration_names, SummarizedExperiment::assayNames(x))
-  role <- if (length(channels) == 0) portal_role(x)
+  kept <- S4Vectors::metadata(x)[["tfgatenet"]]
+  names <- SummarizedExperiment::assayNames(x)
+  channels <- intersect(c(alteration_names, names(measurement_patterns), setdiff(kept$channels, "abundance")), names)
+  role <- if (all(length(channels) == 0, is.na(measurement_named(names)), !"counts" %in% names)) portal_role(x)
   if (!is.null(role)) {
     described <- list(columns = plain_columns(SummarizedExperiment::colData(x)))
     return(portal_cohort(stats::setNames(list(x), role), described, outcome, levels, ..., call = call))
   }
   rlang::check_dots_empty(call = call)
-  kept <- S4Vectors::metadata(x)[["tfgatenet"]]
   # A continuous outcome stays so, however few of its values a subset has left.
   continuous <- isTRUE(kept$continuous) && is.null(c(outcome, levels)) && is.numeric(x$outcome)
   cohort <- if (length(channels) > 0) {
@@ -89,17 +93,20 @@ multi_assay_cohort <- function(x, outcome, levels, experiments, sequenced, varia
   all <- as.list(MultiAssayExperiment::experiments(x))
   chosen <- experiments %||% usual_experiments(all)
   roles <- names(chosen)
-  valid <- all(chosen %in% names(all), roles %in% c("mutations", "copy_number"), !duplicated(roles))
+  known <- c("mutations", "copy_number", names(measurement_patterns))
+  valid <- all(chosen %in% names(all), roles %in% known, !duplicated(roles))
   if (length(chosen) == 0 || !valid) {
     cli::cli_abort(c(
       "Choose {.arg experiments} among {.val {names(all)}}.",
-      i = "Give {.code c(mutations = , copy_number = )}, or the unnamed names of those that hold metabolites."
+      i = "Name each as {.or {.val {known}}}, or give the unnamed names of those that hold metabolites."
     ))
   }
   described <- describe_experiments(x, chosen)
   if (is.null(roles)) {
     return(metabolite_experiments(all[chosen], described, outcome, levels, assay, call))
   }
+  unread <- setdiff(names(all), chosen)
+  described$provenance <- new_provenance("file", unread, "dropped", "not read; to use it, name it in `experiments`")
   portal_cohort(stats::setNames(all[chosen], roles), described, outcome, levels, sequenced, variants, exome, call)
 }
 
@@ -109,7 +116,10 @@ usual_experiments <- function(all) {
   }
   genomic <- c(
     mutations = find("(^|_)mutations?$", "(^|_)mutations_extended$", "(^|_)mutations_mskcc$"),
-    copy_number = find("(^|(?<!linear|log2|armlevel)_)cna$", "(^|_)gistict?$")
+    copy_number = find("(^|(?<!linear|log2|armlevel)_)cna$", "(^|_)gistict?$"),
+    unlist(lapply(stats::setNames(nm = names(measurement_patterns)), function(assay) {
+      first_few(names(all)[named_as(names(all), assay)], 1)
+    }))
   )
   if (length(genomic) > 0) {
     genomic
@@ -173,18 +183,20 @@ restore_cohort <- function(cohort, kept, call) {
     cells <- with_panels(assay_cells(cohort$assays[[name]], nrow(cohort)), panels, colnames(cohort))
     cohort$assays[[name]] <- alteration_assay(cells, ncol(cohort))
   }
-  if (length(kept$undetected$sample) > 0 && !is.null(cohort$assays[["abundance"]])) {
-    places <- stats::na.omit(do.call(cbind, Map(match, kept$undetected, at)))
-    cohort$assays$abundance$values[places[is.na(cohort$assays$abundance$values[places]), , drop = FALSE]] <- -Inf
+  # Version 0.2.0 kept these cells for abundances alone.
+  undetected <- kept[["undetected_in"]] %||% list(abundance = kept[["undetected"]])
+  for (name in intersect(names(Filter(function(cells) length(cells$sample), undetected)), names(cohort$assays))) {
+    places <- stats::na.omit(do.call(cbind, Map(match, undetected[[name]], at)))
+    cohort$assays[[name]]$values[places[is.na(cohort$assays[[name]]$values[places]), , drop = FALSE]] <- -Inf
   }
   cohort
 }
 
 undetected_cells <- function(cohort) {
-  if (!is.null(cohort$assays[["abundance"]])) {
-    places <- which(assay_matrix(cohort, "abundance") == -Inf, arr.ind = TRUE)
+  lapply(stats::setNames(nm = dense_assay_names(cohort)), function(name) {
+    places <- which(assay_matrix(cohort, name) == -Inf, arr.ind = TRUE)
     list(sample = places[, 1], feature = places[, 2])
-  }
+  })
 }
 
 # The channel under the panels of `assay`, unless a cell that they leave out has since been set to 0.

@@ -21,7 +21,19 @@ metabolite_experiments <- function(experiments, described, outcome, levels, assa
     columns$study <- rep(S4Vectors::metadata(first)[["study_id"]], length(ids))
   }
   samples <- experiment_samples(columns, ids, outcome, levels, call)
-  abundance_cohort(abundance, samples$samples, samples$clinical, samples$provenance, call)
+  cohort <- abundance_cohort(abundance, samples$samples, samples$clinical, samples$provenance, call)
+  as_assay(cohort, experiment_assay(first, assay, colnames(cohort)), call = call)
+}
+
+# What an experiment with these `features` holds. Only for genes does the name of its assay tell.
+experiment_assay <- function(x, assay, features) {
+  names <- if (inherits(x, "SummarizedExperiment")) SummarizedExperiment::assayNames(x)
+  name <- if (is.character(assay)) assay else names[assay]
+  if (identical(name, "abundance") || !looks_like_genes(features)) {
+    return("abundance")
+  }
+  proteins <- mean(grepl(gene_id_patterns[["UNIPROT"]], feature_gene(features))) > 0.5
+  data.table::fcoalesce(measurement_named(name), if (proteins) "protein" else "expression")
 }
 
 workbench_sample_fields <- c(
@@ -45,7 +57,7 @@ experiment_abundance <- function(x, assay, file) {
     x <- SummarizedExperiment::assay(x, assay)
   }
   values <- t(as.matrix(x))
-  named <- find_name(names(annotations), c(feature_id_names, "feature_id"))
+  named <- find_name(names(annotations), c(feature_id_names, "feature_id", gene_name_columns))
   names <- if (is.na(named)) colnames(values) else as_id(annotations[[named]])
   if (is.null(names)) {
     abort_file(file, "has no names for its features. Give it row names.")

@@ -11,8 +11,8 @@ portal_role <- function(x) {
   }
 }
 
-# `experiments` has `mutations`, `copy_number` or both. `described` is from describe_experiments(), or has only the
-# `columns` of a single experiment.
+# `experiments` has `mutations`, `copy_number` or measurements. `described` is from describe_experiments(), or has only
+# the `columns` of a single experiment.
 portal_cohort <- function(experiments, described, outcome, levels, sequenced = NULL, variants = "pnet", exome = NULL,
                           call) {
   variants <- rlang::arg_match(variants, names(dropped_classes), error_call = call)
@@ -30,10 +30,13 @@ portal_cohort <- function(experiments, described, outcome, levels, sequenced = N
     table = read_clinical_tables(memory_table(c(list(sample_id = samples), columns), "colData", call)),
     study = described$metadata[["cancer_study_identifier"]],
     assigned = metadata_panels(described$metadata, call),
-    provenance = new_provenance(
+    provenance = bind_provenance(described$provenance, new_provenance(
       "sample", if (!is.null(described$listed)) setdiff(samples, described$listed), "changed", "no row in colData"
-    )
+    ))
   )
+  for (name in intersect(names(measurement_patterns), names(experiments))) {
+    inputs$measured[[name]] <- experiment_measurements(experiments[[name]], ids[[name]], memory_file(name, call))
+  }
   inputs <- with_definitions(inputs, call = call)
   genes <- if (!is.null(experiments$copy_number)) experiment_genes(experiments$copy_number)
   if (!is.null(genes)) {
@@ -56,8 +59,8 @@ portal_cohort <- function(experiments, described, outcome, levels, sequenced = N
 warn_of_entrez_ids <- function(genes) {
   if (sum(is_entrez_id(genes)) > length(genes) / 2) {
     cli::cli_warn(c(
-      "The genes are named by Entrez id, which the priors do not know.",
-      i = "Call {.fn cBioPortalData} with {.code by = \"hugoGeneSymbol\"}."
+      "The genes are named by Entrez id, which the priors know only through {.pkg org.Hs.eg.db}.",
+      i = "For symbols, call {.fn cBioPortalData} with {.code by = \"hugoGeneSymbol\"}."
     ))
   }
 }
@@ -99,6 +102,16 @@ with_symbols <- function(maf, genes) {
   symbols <- genes$Hugo_Symbol[match(maf$Entrez_Gene_Id, genes$Entrez_Gene_Id, incomparables = NA)]
   maf$Hugo_Symbol <- data.table::fcoalesce(maf$Hugo_Symbol, symbols %||% NA_character_)
   maf
+}
+
+experiment_measurements <- function(x, ids, file) {
+  values <- t(as.matrix(experiment_values(x)))
+  if (!is.numeric(values)) {
+    abort_file(file, "must hold numbers.")
+  }
+  genes <- experiment_genes(x)
+  other_ids <- data.table::fcoalesce(genes$Entrez_Gene_Id, rownames(x) %||% NA_character_)
+  new_measurements(values, ids, genes$Hugo_Symbol, other_ids, file)
 }
 
 experiment_maf <- function(x, ids, call) {

@@ -4,22 +4,23 @@
 #'
 #' @param x One of:
 #' * A named list of matrices, samples by genes, with any of the names `mutation` (counts), `amplification` and
-#'   `deletion` (0 or 1). They may be dense or sparse. Rows and columns are joined by name, never by order. A gene that
-#'   a matrix lacks, and an `NA` cell, count as not measured.
+#'   `deletion` (0 or 1), and `expression`, `protein`, `methylation` or another name for [measurements]. They may be
+#'   dense or sparse. Rows and columns are joined by name, never by order. A sample or gene that a matrix lacks, and an
+#'   `NA` cell, count as not measured.
 #' * One matrix, samples by metabolites.
-#' * A data frame of metabolites, whose columns have the roles that [read_cohort()] describes. Factors, dates and
+#' * A data frame of one `assay`, whose columns have the roles that [read_cohort()] describes. Factors, dates and
 #'   logical columns are never features, and row names that are not row numbers serve as ids.
 #' * A SummarizedExperiment or MultiAssayExperiment: see [as_summarized_experiment()].
 #' * A cohort, to give it another outcome.
 #' @param outcome A value for each sample, joined by name if it has names; or the name of a column of `x` or
 #'   `samples`. For survival, a `Surv` object or two columns as `c(time = , event = )`; see [outcomes].
-#'   A cohort without an outcome can be predicted.
+#'   Unnamed values follow the first matrix's rows. A cohort without an outcome can be predicted.
 #' @param levels The outcome's values to keep, reference first. Other samples stay, with outcome `NA`. Not needed for a
 #'   factor, or when one of two values is a control word such as `control`, `no`, `FALSE` or `0`.
 #' @param samples A data frame with a `sample` column and any of `patient`, `study`, `split` and clinical columns.
 #' @inheritSection read_cohort Patients and splits
 #' @param exome `TRUE` if all genes were sequenced, so that a gene absent from `mutation` is unaltered.
-#' @param features_in,clinical As in [read_cohort()].
+#' @param features_in,clinical,assay As in [read_cohort()].
 #' @param ... Passed to methods.
 #' @return A cohort. See [sample_table()] for its accessors.
 #' @examples
@@ -36,6 +37,7 @@ as_cohort.default <- function(x, outcome = NULL, levels = NULL, ...) {
   if (!is_matrix(x)) {
     cli::cli_abort("Cannot make a cohort from {.cls {class(x)}}. See {.help tfgatenet::as_cohort}.")
   }
+  check_not_genes(colnames(x), "as_cohort(list(expression = x))")
   as_cohort(list(abundance = x), outcome, levels, ...)
 }
 
@@ -56,17 +58,18 @@ as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exo
   if (length(x) > 0 && all(vapply(x, inherits, TRUE, "SummarizedExperiment"))) {
     return(metabolite_experiments(x, NULL, outcome, levels, 1, environment()))
   }
-  check_channel_names(names(x))
+  check_assay_names(names(x))
+  unnamed <- vapply(x, function(values) is.null(rownames(values)), TRUE)
   x <- Map(named_matrix, x, names(x), list(environment()))
-  ids <- shared_samples(x)
+  ids <- joined_samples(x, any(unnamed))
   features <- unique(unlist(lapply(x, colnames), use.names = FALSE))
   assays <- Map(function(values, name) {
     assay <- type_of_name(name)$from_matrix(values, exome && name == "mutation")
     replace(assay, c("rows", "columns"), Map(match, unname(dimnames(values)), list(ids, features)))
   }, x, names(x))
-  joined <- join_samples(ids, samples, outcome)
+  joined <- join_samples(ids, samples, outcome, nrow(x[[1]]))
   table <- joined$table
-  values <- outcome_values(outcome, table) %||% table[["outcome"]] %||% rep(NA, length(ids))
+  values <- outcome_values(outcome, table, needed = nrow(x[[1]])) %||% table[["outcome"]] %||% rep(NA, length(ids))
   table$outcome <- as_outcome(values, levels)
   cohort <- new_cohort(table, list(feature = features), assays[in_channel_order(names(x))], joined$provenance)
   # Only a reader may mark a value as below detection.
@@ -79,7 +82,7 @@ as_cohort.list <- function(x, outcome = NULL, levels = NULL, samples = NULL, exo
 #' @rdname as_cohort
 #' @export
 as_cohort.data.frame <- function(x, outcome = NULL, levels = NULL, samples = NULL, features_in = "columns",
-                                 clinical = NULL, ...) {
+                                 clinical = NULL, assay = "abundance", ...) {
   rlang::check_dots_empty()
   call <- environment()
   sheet <- frame_sheet(x, "x", call)
@@ -89,7 +92,8 @@ as_cohort.data.frame <- function(x, outcome = NULL, levels = NULL, samples = NUL
   # As in as_cohort(table, table$y): the outcome's own column must not be a feature.
   copies <- vapply(x, is_copy_of_outcome, TRUE, outcome)
   clinical <- c(clinical, intersect(names(x)[copies], sheet$names))
-  table_cohort(sheet, sample_sheet(samples, NULL, "UTF-8", call), outcome, levels, clinical, NULL, call)
+  cohort <- table_cohort(sheet, sample_sheet(samples, NULL, "UTF-8", call), outcome, levels, clinical, NULL, call)
+  as_assay(cohort, assay, chosen = !missing(assay))
 }
 
 #' @rdname as_summarized_experiment
@@ -110,18 +114,6 @@ is_matrix <- function(x) {
   is.matrix(x) || inherits(x, "Matrix")
 }
 
-check_channel_names <- function(names, call = caller_env()) {
-  genomic <- length(names) > 0 && !any(names %in% c("", NA, "abundance")) && !anyDuplicated(names)
-  # "mutations" or "Deletion" would otherwise pass for a channel of measurements.
-  misspelt <- sub("s$", "", tolower(setdiff(names, alteration_names))) %in% alteration_names
-  if ((!genomic || any(misspelt)) && !identical(names, "abundance")) {
-    cli::cli_abort(
-      "Name the matrices, each once: {.val {alteration_names}} and any others for genes, or {.val abundance} alone.",
-      call = call
-    )
-  }
-}
-
 named_matrix <- function(x, name, call) {
   if (is.data.frame(x) || inherits(x, "denseMatrix")) {
     x <- as.matrix(x)
@@ -140,41 +132,44 @@ named_matrix <- function(x, name, call) {
   x
 }
 
-shared_samples <- function(matrices, call = caller_env()) {
-  ids <- unique(unlist(lapply(matrices, rownames), use.names = FALSE))
-  for (name in names(matrices)) {
-    absent <- setdiff(ids, rownames(matrices[[name]]))
-    if (length(absent) > 0) {
+# The samples of the first matrix, then those that only others have. Rows with no names are joined `by_position`.
+joined_samples <- function(matrices, by_position, call = caller_env()) {
+  own <- lapply(matrices, rownames)
+  if (by_position && !all(vapply(own, setequal, TRUE, own[[1]]))) {
+    cli::cli_abort("Matrices with different samples need row names, by which they are joined.", call = call)
+  }
+  for (k in seq_along(own)[-1]) {
+    if (!any(own[[k]] %in% unlist(own[-k]))) {
       cli::cli_abort(c(
-        "{.field {name}} lacks {length(absent)} of the other matrices' samples: {.val {first_few(absent)}}.",
-        i = "Every matrix needs the same samples, in rows."
+        "{.field {names(own)[k]}} has none of the other matrices' samples.",
+        i = "Its rows are {.val {first_few(own[[k]], 2)}}, not {.val {first_few(own[[1]], 2)}}. Samples go in rows."
       ), call = call)
     }
   }
-  ids
+  unique(unlist(own, use.names = FALSE))
 }
 
-join_samples <- function(ids, samples, outcome, call = caller_env()) {
+join_samples <- function(ids, samples, outcome, needed, call = caller_env()) {
   sheet <- frame_samples(samples %||% tibble::tibble(sample = ids), "samples", outcome, call)
   table <- tibble::as_tibble(c(list(sample = sheet$ids), sheet$columns))
   list(
-    table = table[match_samples(ids, sheet$ids, "samples", call), ],
+    table = replace(table[match_samples(ids, sheet$ids, "samples", call, needed), ], "sample", list(ids)),
     provenance = sheet$provenance[sheet$provenance$id %in% ids, ]
   )
 }
 
-match_samples <- function(ids, given, arg, call) {
+# The first `needed` of `ids` must be among those `given`.
+match_samples <- function(ids, given, arg, call, needed = length(ids)) {
   check_ids(given, "sample", call)
   rows <- match(ids, given)
-  if (anyNA(rows)) {
-    cli::cli_abort("{.arg {arg}} lacks {sum(is.na(rows))} sample{?s}: {.val {first_few(ids[is.na(rows)])}}.",
-      call = call
-    )
+  absent <- ids[which(is.na(rows[seq_len(needed)]))]
+  if (length(absent) > 0) {
+    cli::cli_abort("{.arg {arg}} lacks {length(absent)} sample{?s}: {.val {first_few(absent)}}.", call = call)
   }
   rows
 }
 
-outcome_values <- function(outcome, samples, call = caller_env()) {
+outcome_values <- function(outcome, samples, call = caller_env(), needed = nrow(samples)) {
   if (is.null(outcome)) {
     return(NULL)
   }
@@ -184,18 +179,20 @@ outcome_values <- function(outcome, samples, call = caller_env()) {
   if (rlang::is_string(outcome) && (nrow(samples) > 1 || outcome %in% names(samples))) {
     return(outcome_column(samples, outcome, call))
   }
-  outcome_by_sample(outcome, samples, call)
+  outcome_by_sample(outcome, samples, call, needed)
 }
 
-outcome_by_sample <- function(outcome, samples, call) {
-  if (!is.atomic(outcome) || (is.null(names(outcome)) && length(outcome) != nrow(samples))) {
+outcome_by_sample <- function(outcome, samples, call, needed) {
+  if (!is.atomic(outcome) || (is.null(names(outcome)) && length(outcome) != needed)) {
     cli::cli_abort(
-      "{.arg outcome} must name a column, or be a vector with a value for each of the {nrow(samples)} samples.",
+      "{.arg outcome} must name a column, or be a vector with a value for each of the {needed} samples.",
       call = call
     )
   }
   if (!is.null(names(outcome))) {
-    outcome <- outcome[match_samples(samples$sample, names(outcome), "outcome", call)]
+    outcome <- outcome[match_samples(samples$sample, names(outcome), "outcome", call, needed)]
+  } else if (needed < nrow(samples)) {
+    outcome <- outcome[match(seq_len(nrow(samples)), seq_len(needed))]
   }
   stats::setNames(outcome, NULL)
 }

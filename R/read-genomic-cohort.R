@@ -1,6 +1,7 @@
 # Joins a study's assays to its samples. `inputs` has `provenance`, and any of:
 #   table                   from read_clinical_tables()
 #   mutations, copy_number  from text_file()
+#   measured                for each assay, the result of read_measurements()
 #   sequenced               the ids on a case list; with `all_sequenced`, the table stands in for one
 #   assigned, definitions   from assigned_panels() and with_definitions()
 #   study                   its id
@@ -9,12 +10,17 @@ genomic_cohort <- function(inputs, options) {
   maf <- if (!is.null(inputs$mutations)) read_maf(inputs$mutations)
   calls <- if (!is.null(inputs$copy_number)) read_copy_number(inputs$copy_number, table$ids)
   if (is.null(table)) {
-    table <- samples_of_assays(maf, calls)
+    table <- samples_of_assays(maf, calls, inputs[["measured"]])
     options$unlabelled <- TRUE
   }
   check_ids_match(maf$barcodes, maf$file, table)
   check_ids_match(calls$ids, calls$file, table)
   ids <- table$ids
+  measured <- lapply(inputs[["measured"]], function(assay) {
+    check_ids_match(assay$ids, assay$file, table)
+    c(assay, list(rows = match_sample_ids(assay$ids, ids)))
+  })
+  pooled <- function(field) unlist(lapply(measured, `[[`, field), use.names = FALSE)
   panel <- lapply(c(mutations = "mutations", copy_number = "copy_number"), function(assay) {
     panel_ids(inputs$assigned[[assay]], ids)
   })
@@ -23,24 +29,27 @@ genomic_cohort <- function(inputs, options) {
   }
   rows <- sift_rows(length(ids), list(
     "not sequenced" = if (!is.null(maf)) which(!is_sequenced(ids, maf, inputs, panel$mutations)),
-    "no copy number" = if (!is.null(calls)) setdiff(seq_along(ids), match_sample_ids(calls$ids, ids))
+    "no copy number" = if (!is.null(calls)) setdiff(seq_along(ids), match_sample_ids(calls$ids, ids)),
+    "not measured" = if (is.null(c(maf, calls))) setdiff(seq_along(ids), pooled("rows"))
   ))
   if (length(rows$kept) == 0) {
     cli::cli_abort("No sample was profiled by every assay: {describe_counts(rows$reason)}.", call = options$call)
   }
   samples <- genomic_samples(table, rows$kept, inputs$study, options)
   assays <- genomic_assays(maf, calls, ids, rows$kept, panel, inputs$definitions, options)
+  assays <- with_measurements(assays, measured, rows$kept)
   provenance <- bind_provenance(
     inputs$provenance, table$provenance, new_provenance("sample", ids[rows$dropped], "dropped", rows$reason),
-    unlisted_samples(c(inputs$sequenced, maf$listed, maf$barcodes, calls$ids), ids), samples$provenance,
-    assays$provenance
+    unlisted_samples(c(inputs$sequenced, maf$listed, maf$barcodes, calls$ids, pooled("ids")), ids),
+    samples$provenance, assays$provenance
   )
   new_cohort(samples$table, list(feature = assays$features), assays$assays, provenance, call = options$call)
 }
 
-samples_of_assays <- function(maf, calls) {
-  sequenced <- as.character(c(maf$listed, maf$barcodes))
-  list(ids = unique(calls$ids %||% sequenced), columns = list(), source = list(), file = calls$file %||% maf$file)
+samples_of_assays <- function(maf, calls, measured) {
+  ids <- calls$ids %||% if (is.null(maf)) unlist(lapply(measured, `[[`, "ids")) else c(maf$listed, maf$barcodes)
+  file <- calls$file %||% maf$file %||% measured[[1]]$file
+  list(ids = unique(as.character(ids)), columns = list(), source = list(), file = file)
 }
 
 is_sequenced <- function(ids, maf, inputs, panel) {

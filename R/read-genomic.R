@@ -12,6 +12,7 @@
 #'   `Tumor_Sample_Barcode` or `id`. A column `panel`, `gene_panel` or `seq_assay_id` names each sample's gene panel,
 #'   or says `WES`. With `NULL` the samples are those of the assays, and have no outcome.
 #' @param outcome A column of `samples`, in any letter case. By default `sample_type`, as `primary` or `metastatic`.
+#' @param expression,protein,methylation Paths of tables of [measurements], with a row a gene and a column a sample.
 #' @inheritParams read_cbioportal
 #' @inherit read_cbioportal return
 #' @inheritSection read_cbioportal Channels
@@ -25,20 +26,21 @@
 #' )
 #' @export
 read_genomic <- function(mutations = NULL, copy_number = NULL, samples = NULL, outcome = NULL, levels = NULL,
-                         variants = c("pnet", "portal"), exome = NULL, encoding = "UTF-8", panels = NULL) {
+                         variants = c("pnet", "portal"), exome = NULL, encoding = "UTF-8", panels = NULL,
+                         expression = NULL, protein = NULL, methylation = NULL) {
   options <- genomic_options(outcome, levels, rlang::arg_match(variants), exome)
-  if (is.null(mutations) && is.null(copy_number)) {
-    cli::cli_abort("Give {.arg mutations}, {.arg copy_number} or both.")
+  paths <- Filter(Negate(is.null), mget(c("mutations", "copy_number", names(measurement_patterns))))
+  if (length(paths) == 0) {
+    cli::cli_abort("Give {.arg mutations}, {.arg copy_number} or both, or a table such as {.arg expression}.")
   }
   frame <- environment()
   open <- function(path, arg) {
     check_string(path, arg, frame)
     text_file(path, encoding, call = frame, scope = frame)
   }
-  paths <- list(mutations = mutations, copy_number = copy_number)
-  paths <- paths[!vapply(paths, is.null, TRUE)]
   inputs <- Map(open, paths, names(paths))
   inputs$provenance <- text_provenance(inputs)
+  inputs$measured <- lapply(inputs[names(inputs) %in% names(measurement_patterns)], read_measurements)
   inputs$table <- if (!is.null(samples)) read_lab_samples(samples, open, frame)
   if (is.data.frame(samples) && rlang::is_string(outcome) && is.null(levels)) {
     # Text forgets the order of a factor's levels.

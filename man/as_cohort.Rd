@@ -17,6 +17,7 @@ as_cohort(x, outcome = NULL, levels = NULL, ...)
   samples = NULL,
   features_in = "columns",
   clinical = NULL,
+  assay = "abundance",
   ...
 )
 }
@@ -24,10 +25,11 @@ as_cohort(x, outcome = NULL, levels = NULL, ...)
 \item{x}{One of:
 \itemize{
 \item A named list of matrices, samples by genes, with any of the names \code{mutation} (counts), \code{amplification} and
-\code{deletion} (0 or 1). They may be dense or sparse. Rows and columns are joined by name, never by order. A gene that
-a matrix lacks, and an \code{NA} cell, count as not measured.
+\code{deletion} (0 or 1), and \code{expression}, \code{protein}, \code{methylation} or another name for \link{measurements}. They may be
+dense or sparse. Rows and columns are joined by name, never by order. A sample or gene that a matrix lacks, and an
+\code{NA} cell, count as not measured.
 \item One matrix, samples by metabolites.
-\item A data frame of metabolites, whose columns have the roles that \code{\link[=read_cohort]{read_cohort()}} describes. Factors, dates and
+\item A data frame of one \code{assay}, whose columns have the roles that \code{\link[=read_cohort]{read_cohort()}} describes. Factors, dates and
 logical columns are never features, and row names that are not row numbers serve as ids.
 \item A SummarizedExperiment or MultiAssayExperiment: see \code{\link[=as_summarized_experiment]{as_summarized_experiment()}}.
 \item A cohort, to give it another outcome.
@@ -35,7 +37,7 @@ logical columns are never features, and row names that are not row numbers serve
 
 \item{outcome}{A value for each sample, joined by name if it has names; or the name of a column of \code{x} or
 \code{samples}. For survival, a \code{Surv} object or two columns as \code{c(time = , event = )}; see \link{outcomes}.
-A cohort without an outcome can be predicted.}
+Unnamed values follow the first matrix's rows. A cohort without an outcome can be predicted.}
 
 \item{levels}{The outcome's values to keep, reference first. Other samples stay, with outcome \code{NA}. Not needed for a
 factor, or when one of two values is a control word such as \code{control}, \code{no}, \code{FALSE} or \code{0}.}
@@ -46,7 +48,7 @@ factor, or when one of two values is a control word such as \code{control}, \cod
 
 \item{exome}{\code{TRUE} if all genes were sequenced, so that a gene absent from \code{mutation} is unaltered.}
 
-\item{features_in, clinical}{As in \code{\link[=read_cohort]{read_cohort()}}.}
+\item{features_in, clinical, assay}{As in \code{\link[=read_cohort]{read_cohort()}}.}
 }
 \value{
 A cohort. See \code{\link[=sample_table]{sample_table()}} for its accessors.

@@ -35,12 +35,11 @@ sample.}
 \item{levels}{The outcome's values to keep, reference first. Other samples stay, with outcome \code{NA}. Not needed for a
 factor, or when one of two values is a control word such as \code{control}, \code{no}, \code{FALSE} or \code{0}.}
 
-\item{assay}{The name or number of the assay that holds the metabolites.}
+\item{assay}{The name or number of the assay that holds the metabolites or measurements.}
 
 \item{...}{Passed to methods.}
 
-\item{experiments}{The experiments to use: \code{c(mutations = , copy_number = )}, either or both, or the unnamed names
-of those that hold metabolites.}
+\item{experiments}{The experiments to use: any of \code{c(mutations = , copy_number = , expression = , protein = , methylation = )}, or the unnamed names of those that hold metabolites.}
 
 \item{sequenced}{The ids of the samples that were sequenced.}
 
@@ -56,14 +55,17 @@ tables as \code{colData} and \code{rowData}. Panels, priors, provenance and whic
 metabolomicsWorkbenchR. \code{as_summarized_experiment()} goes the other way, and \code{as_cohort()} undoes it.
 }
 \details{
-\strong{A SummarizedExperiment} is genomic if its assays are called \code{mutation}, \code{amplification} or \code{deletion}, or if it
-is a study's mutations or copy number. Otherwise it holds metabolites, named by \code{metabolite_name} or the like in its
+\strong{A SummarizedExperiment} is genomic if its assays are called \code{mutation}, \code{amplification}, \code{deletion},
+\code{expression}, \code{protein} or \code{methylation}, or if it is a study's mutations or copy number. If its features are named
+as genes are, it holds \link{measurements}: protein or methylation if its assay's name or UniProt ids say so, and else
+expression. Otherwise it holds metabolites, named by \code{metabolite_name} or the like in its
 \code{rowData}, or else by its row names. The Workbench's analyses, in a list or a MultiAssayExperiment, are joined as
 in \code{\link[=read_workbench]{read_workbench()}}, with the same default outcome.
 
 \strong{A MultiAssayExperiment} with experiments named \code{mutations} and \code{cna} or \code{gistic}, perhaps after a study id, is
 read by the rules of \code{\link[=read_cbioportal]{read_cbioportal()}}. Mutations may be a RaggedExperiment, or a matrix of variant classes or of
-counts. Ask \code{cBioPortalData()} for \code{by = "hugoGeneSymbol"}, since the priors know genes by symbol.
+counts. Ask \code{cBioPortalData()} for \code{by = "hugoGeneSymbol"}, since the priors know genes by symbol. Experiments
+whose names speak of RNA, protein or methylation are read too, the first of each kind. A sample may lack those.
 
 These objects have no case list, so a sequenced sample with no mutation is dropped unless \code{sequenced} names it. And
 their \code{colData} may describe only one of a patient's samples. The others then get no outcome, because a metastasis

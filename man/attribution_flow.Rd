@@ -34,7 +34,7 @@ cohort.}
 
 \item{x}{A flow.}
 
-\item{type}{\code{"edges"}, or \code{"genes"} for a genomic fit.}
+\item{type}{\code{"edges"}, or \code{"genes"} for a fit with mutations or copy number.}
 
 \item{...}{Must be empty.}
 }

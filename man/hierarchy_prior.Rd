@@ -7,14 +7,16 @@
 hierarchy_prior(members, relations = NULL, labels = NULL, hgnc = TRUE)
 }
 \arguments{
-\item{members}{A named list of each term's features, or a data frame with the columns \code{term} and \code{feature}.}
+\item{members}{A named list of each term's features, or a data frame with the columns \code{term} and \code{feature}; or
+the path of a GMT file, perhaps gzipped, whose lines hold a set's name, a description and its genes between tabs.}
 
 \item{relations}{A data frame with the columns \code{parent} and \code{child}, or \code{NULL} for terms with no order.}
 
 \item{labels}{Readable names for the terms, as a character vector named by term.}
 
-\item{hgnc}{Are the features HGNC gene symbols, to be matched through their aliases where they miss? That needs
-the HGNC table of the \link[=data_folder]{data folder}.}
+\item{hgnc}{Are the features human genes, whose symbols are matched through aliases where they miss? That needs
+the HGNC table of the \link[=data_folder]{data folder}. Ensembl, Entrez and UniProt ids are then matched too; see
+\link{measurements}.}
 }
 \value{
 A prior. Its \code{\link[=tidy]{tidy()}} has a row for each edge: \code{from}, \code{to} and \code{kind} (\code{"member"} or \code{"child"}).
@@ -33,6 +35,9 @@ A model with \code{L} levels follows P-NET:
 that is childless, or at depth \code{L} or below, to enter the layers.
 \item Units with no feature below them are pruned.
 }
+
+A hierarchy of your own sets its depth: \code{L} is at most that of its deepest term, so gene sets with no relations are
+one layer. Members of a term that none of its descendants has enter through a further child, "(other members)".
 }
 
 \examples{

@@ -11,7 +11,8 @@ read_cbioportal(
   variants = c("pnet", "portal"),
   exome = NULL,
   panels = NULL,
-  encoding = "UTF-8"
+  encoding = "UTF-8",
+  assays = NULL
 )
 }
 \arguments{
@@ -35,17 +36,23 @@ is unaltered in \code{\link[=bind_cohorts]{bind_cohorts()}}. By default, if thei
 given by id or no sample has one.}
 
 \item{encoding}{The files' encoding, as \code{\link[=iconv]{iconv()}} names it.}
+
+\item{assays}{Which to read, among \code{"mutation"}, \code{"copy_number"}, \code{"expression"}, \code{"protein"} and \code{"methylation"}.
+By default the first two, or if the study has neither, all that it has. Of several files of \link{measurements}, values
+come before z-scores, and then the first in the alphabet; choose another as in \code{c(expression = "data_mrna.txt")}.}
 }
 \value{
 A cohort. See \code{\link[=sample_table]{sample_table()}} for its accessors.
 }
 \description{
-Reads a study's sample and patient tables, mutations, discrete copy number and gene panels, in the portal's current
-or older layout. \code{\link[=provenance]{provenance()}} lists everything that was dropped on the way.
+Reads a study's sample and patient tables, mutations, discrete copy number and gene panels, or its expression,
+protein and methylation, in the portal's current or older layout. \code{\link[=provenance]{provenance()}} lists everything that was dropped on
+the way, and each data file that was not read.
 }
 \section{Samples}{
 
-A sample is kept if it is in the sample table and was profiled by every assay that the study has. It was sequenced
+A sample is kept if it is in the sample table and was profiled for mutations and for copy number, where those are
+read. It may lack any other assay, but not all. It was sequenced
 if the \verb{_sequenced} case list or the MAF's \verb{#sequenced_samples} line names it, or the MAF has a row for it. Ids match
 exactly or, failing that, as TCGA barcodes of 15 characters (a patient's barcode stands for sample 01, or else the
 only tumour), or as \code{\link[=make.names]{make.names()}} changes them. It is an error if a sample has no record while a similar id has.

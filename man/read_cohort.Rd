@@ -2,7 +2,7 @@
 % Please edit documentation in R/read-cohort.R
 \name{read_cohort}
 \alias{read_cohort}
-\title{Read a table of metabolite levels}
+\title{Read a table of metabolites, expression or protein}
 \usage{
 read_cohort(
   path,
@@ -11,7 +11,8 @@ read_cohort(
   samples = NULL,
   features_in = "columns",
   clinical = NULL,
-  encoding = "UTF-8"
+  encoding = "UTF-8",
+  assay = "abundance"
 )
 }
 \arguments{
@@ -31,6 +32,9 @@ it lacks stays, with outcome \code{NA}.}
 \item{clinical}{Names of more columns that are not features.}
 
 \item{encoding}{The encoding of the text files, such as \code{"windows-1252"}.}
+
+\item{assay}{What the table holds: \code{"abundance"} for metabolites, or \code{"expression"}, \code{"protein"} or \code{"methylation"}
+for \link{measurements} of genes. If it is not given and the features are named as genes are, that is an error.}
 }
 \value{
 A cohort. \code{\link[=provenance]{provenance()}} lists what was dropped or changed.

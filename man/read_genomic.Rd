@@ -13,7 +13,10 @@ read_genomic(
   variants = c("pnet", "portal"),
   exome = NULL,
   encoding = "UTF-8",
-  panels = NULL
+  panels = NULL,
+  expression = NULL,
+  protein = NULL,
+  methylation = NULL
 )
 }
 \arguments{
@@ -44,6 +47,8 @@ is unaltered in \code{\link[=bind_cohorts]{bind_cohorts()}}. By default, if thei
 \item{panels}{Gene panels: ids in cBioPortal's list, such as \code{"IMPACT468"}; paths of files with a \code{stable_id} and a
 \code{gene_list} line; or a named list of vectors of genes. A single panel serves the samples that have none, if it is
 given by id or no sample has one.}
+
+\item{expression, protein, methylation}{Paths of tables of \link{measurements}, with a row a gene and a column a sample.}
 }
 \value{
 A cohort. See \code{\link[=sample_table]{sample_table()}} for its accessors.

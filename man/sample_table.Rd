@@ -18,7 +18,7 @@ sample_table(cohort) <- value
 \arguments{
 \item{cohort}{A cohort.}
 
-\item{channel}{\code{"mutation"}, \code{"amplification"} or \code{"deletion"}; or \code{"abundance"}. May be omitted if there is one.}
+\item{channel}{An assay, such as \code{"mutation"}, \code{"expression"} or \code{"abundance"}. May be omitted if there is one.}
 
 \item{sparse}{Return a \code{dgCMatrix} of the Matrix package, for cohorts too large for a dense matrix.}
 

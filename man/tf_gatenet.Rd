@@ -30,8 +30,9 @@ preset, where it would add to every head's logit. Burden partly reflects the seq
 A model for \link[=fit.tfgatenet_cohort]{fit()}.
 }
 \description{
-A network for mutations and copy number. Each gene mixes its channels, and takes a cue from the alterations of the
-transcription factors (TFs) that regulate it. Five layers of pathways and a root follow. Each of their units has a
+A network for mutations, copy number and \link{measurements} of genes. Each gene mixes its channels, and takes a cue from
+those of the transcription factors (TFs) that regulate it.
+Five layers of pathways and a root follow. Each of their units has a
 gate that scales it, sample by sample. Every layer has a head, and the prediction is the mean of the heads'
 probabilities.
 }
@@ -74,7 +75,8 @@ burden of each channel. Mutation counts are capped at 1.
 \item Each seed holds out its own fifth of the training and validation samples. It keeps a moving average of its
 weights, from the epoch with the lowest loss on that fifth, and scales its logit to fit that fifth. Five
 consecutive seeds cover every sample.
-\item Weights start with a common sign, the rate is 0.005, and the patience 8 epochs.
+\item Weights start with a common sign, the rate is 0.005, and the patience 8 epochs. With \code{m} measured inputs, the
+linear path and the genes' head learn \code{sqrt(1 + m / 200)} times more slowly.
 \item It takes the newest Reactome release, and matches gene symbols through unambiguous HGNC aliases. A gene that a
 cohort has under several symbols, such as \code{MLL3} and \code{KMT2C}, is one input.
 }

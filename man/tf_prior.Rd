@@ -9,8 +9,9 @@ tf_prior(edges = NULL, hgnc = TRUE)
 \arguments{
 \item{edges}{A data frame with the columns \code{tf} and \code{target}, to use in place of the public sources.}
 
-\item{hgnc}{Are the features HGNC gene symbols, to be matched through their aliases where they miss? That needs
-the HGNC table of the \link[=data_folder]{data folder}.}
+\item{hgnc}{Are the features human genes, whose symbols are matched through aliases where they miss? That needs
+the HGNC table of the \link[=data_folder]{data folder}. Ensembl, Entrez and UniProt ids are then matched too; see
+\link{measurements}.}
 }
 \value{
 A prior. Its \code{\link[=tidy]{tidy()}} has a row for each edge: \code{from}, \code{to} and \code{kind} (\code{"target"}).

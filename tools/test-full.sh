@@ -30,7 +30,7 @@ for architecture in sm_75 sm_80 sm_90 sm_100 sm_120; do
 done
 
 export TFGATENET_NO_SKIP=true
-export TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors'
+export TFGATENET_MAY_SKIP='BiocParallel|SummarizedExperiment|MultiAssayExperiment|GenomicRanges|S4Vectors|org.Hs.eg.db'
 Rscript tools/run-tests.R "$@"
 
 if [ $# -eq 0 ]; then

@@ -33,3 +33,9 @@ real_cohort <- local({
     read[[name]]
   }
 })
+
+shap_gap <- function(fit, new_data, column = 3) {
+  shap <- shap_values(fit, new_data)
+  sums <- with(tidy(shap), tapply(shap, sample, sum))[rownames(new_data)]
+  max(abs(glance(shap)$baseline + sums - predict(fit, new_data)[[column]]))
+}

@@ -48,7 +48,7 @@ test_that("bad matrices are refused by cause", {
   expect_failure_naming(as_cohort(list(mutation = small_matrix(-1))), "never negative")
   expect_failure_naming(as_cohort(small_matrix()[c(1, 1, 2), ]), "Repeated sample ids: .a")
   expect_failure_naming(as_cohort(small_matrix(genes = c("AR", "AR"))), "Repeated feature ids: .AR")
-  expect_failure_naming(as_cohort(list(mutation = small_matrix(), deletion = small_matrix()[1:2, ])), "lacks 1")
+  expect_failure_naming(as_cohort(list(mutation = small_matrix(), deletion = t(small_matrix()))), "none of the other")
   expect_failure_naming(as_cohort(small_matrix(), "stage"), "no column .stage")
   expect_failure_naming(as_cohort(small_matrix(), c("x", "y", "x")), "levels")
   expect_failure_naming(as_cohort(small_matrix(), 0:1), "each of the 3 samples")

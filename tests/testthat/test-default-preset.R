@@ -1,12 +1,6 @@
 cohort <- example_cohort()
 model <- quick_fit(cohort, seeds = 1:5, epochs = NULL)
 
-shap_gap <- function(fit, new_data, column = 3) {
-  shap <- shap_values(fit, new_data)
-  sums <- with(tidy(shap), tapply(shap, sample, sum))[rownames(new_data)]
-  max(abs(glance(shap)$baseline + sums - predict(fit, new_data)[[column]]))
-}
-
 test_that("five seeds hold out each patient once, and a seed's fold does not depend on the others", {
   samples <- sample_table(cohort)
   samples$patient <- as.character(rep(1:200, 2))
@@ -64,7 +58,7 @@ test_that("a channel of measurements is standardised, learned from and explained
   short <- function(x) predict(quick_fit(with_expression(x), seeds = 1, epochs = 1))
   expect_equal(short(100 * expression + 7), short(expression), tolerance = 1e-4)
   expect_failure_naming(predict(fitted, with_expression(expression + 50)), "another scale.*expression")
-  expect_failure_naming(as_cohort(list(mutations = expression)), "Name the matrices")
+  expect_failure_naming(as_cohort(list(mutations = expression)), "Did you mean \"mutation\"")
 })
 
 test_that("calibrating a default fit uses each sample only where it was held out", {
