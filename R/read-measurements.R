@@ -43,7 +43,8 @@ NULL
 # A table with a row a gene and a column a sample.
 read_measurements <- function(file) {
   header <- find_header(file, comments = TRUE) %||% abort_file(file, "is empty.")
-  sheet <- samples_from_columns(text_sheet(file, header, union(1, which(is_annotation(header$names)))))
+  table <- without_asides(text_sheet(file, header, union(1, which(is_annotation(header$names)))))
+  sheet <- samples_from_columns(table)
   column <- function(names) sheet$annotations[[find_name(names(sheet$annotations), names)]]
   read <- sheet_abundance(sheet, seq_along(sheet$names), sheet$ids)
   genes <- sheet$names
@@ -52,7 +53,8 @@ read_measurements <- function(file) {
   if (!is.null(probes)) {
     genes <- ifelse(is_null_token(genes) | genes == probes, probes, paste0(genes, "|", probes))
   }
-  new_measurements(read$values, read$ids, genes, column(entrez_keys), file, read$provenance)
+  provenance <- bind_provenance(table$provenance, read$provenance)
+  new_measurements(read$values, read$ids, genes, column(entrez_keys), file, provenance)
 }
 
 # `values` are samples by genes. A gene with no symbol goes by the one of its `other_ids`.
