@@ -147,7 +147,6 @@ encode_gene_channel <- function(channel, k, gene_of, recipe) {
   samples <- length(channel$panel)
   used <- replace(gene_of, !measured[gene_of] %in% TRUE, 0L)
   channel[c("sample", "feature", "value")] <- renumber_cells(channel, seq_len(samples), used)
-  expected <- tabulate(channel$sample[is_on_panel(channel, on_panel)], samples)
   cells <- channel[c("sample", "feature", "value")]
   if (anyNA(cells$value)) {
     cells <- lapply(cells, `[`, !is.na(cells$value))
@@ -155,6 +154,9 @@ encode_gene_channel <- function(channel, k, gene_of, recipe) {
   if (recipe$channels[k] == "mutation") {
     cells$value <- pmin(cells$value, recipe$mutation_cap)
   }
-  covered <- channel[["found"]] %||% (colSums(on_panel)[channel$panel] - expected + tabulate(cells$sample, samples))
+  covered <- channel[["found"]] %||% {
+    expected <- tabulate(channel$sample[is_on_panel(channel, on_panel)], samples)
+    colSums(on_panel)[channel$panel] - expected + tabulate(cells$sample, samples)
+  }
   c(cells, list(channel = rep(k, length(cells$value)), covered = covered))
 }
