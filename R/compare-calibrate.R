@@ -17,7 +17,7 @@
 #'
 #' @param fit A fit. An earlier calibration is replaced.
 #' @param cohort Labelled samples to learn from in place of the validation samples, such as those of a new site.
-#'   Patients in the fit's split are left out and counted.
+#'   Patients in the fit's split are left out and counted. Outcomes other than two classes need 10 patients.
 #' @param bins The number of groups of the calibration curve and of the expected calibration error (ECE). For two
 #'   classes they are of equal width. Otherwise they are of equal size, and fewer if needed to hold 15 samples each.
 #' @return The fit, whose [predict()][predict.tfgatenet_fit], [assess()] and [shap_values()] are now calibrated. Its
@@ -51,6 +51,8 @@ calibrate_model <- function(fit, cohort = NULL, bins = 10) {
     scored_samples(raw, calibration_samples(fit, cohort, environment()), keep_seen = TRUE, check_burden = FALSE)
   }
   shortfall <- family$shortfall(family$as_outcome(learned$label, fit$levels), "train")
+  # Platt's targets hold a line on two classes back, however few the samples. The other lines have no such brake.
+  shortfall <- shortfall %||% if (!family$thresholded && length(unique(learned$patient)) < 10) "fewer than 10 patients"
   if (!is.null(shortfall)) {
     cli::cli_abort("The samples to calibrate on have {shortfall}.")
   }

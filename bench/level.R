@@ -56,6 +56,13 @@ interval_design <- function(n, outcome, correlation) {
   }
 }
 
+# At 1:50 a draw may have too few cases to train and validate in every fold, which the package refuses.
+foldable_cohort <- function(...) {
+  cohort <- cohort_of(...)
+  outcome <- sample_table(cohort)$outcome
+  if (is.factor(outcome) && min(table(outcome)) < 6) foldable_cohort(...) else cohort
+}
+
 # Two networks that differ only in their random pathways are equally good.
 benchmark_design <- function(n, outcome, correlation = 0, ...) {
   force(list(n, outcome, correlation, ...))
@@ -67,7 +74,7 @@ benchmark_design <- function(n, outcome, correlation = 0, ...) {
     }
     function() {
       models <- list(a = random_network(), b = random_network())
-      cohort <- cohort_of(n, outcome, correlation)
+      cohort <- foldable_cohort(n, outcome, correlation)
       result <- benchmark_models(cohort, models, sample.int(1e6, 1), control = hasty, resamples = 500, ...)
       tests <- tidy(result, "differences")
       tests <- tests[tests$metric %in% c("auroc", "auprc", "macro_auroc", "log_loss", "rmse", "r_squared", "c_index"), ]

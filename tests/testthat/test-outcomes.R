@@ -189,3 +189,9 @@ test_that("calibrating on a site mends its hazard", {
   curves <- function(model) predict(model, site[1, ], eval_time = 5)$.pred[[1]]$.pred_survival
   expect_lt(curves(seal_fit(mended)), curves(fits$survival))
 })
+
+test_that("a line is not calibrated on a handful of patients", {
+  model <- quick_fit(outcome_cohort("continuous"), seeds = 1, epochs = 1)
+  few <- as_cohort(simulate_cohort(samples = 5, seed = 9), c(101, 120, 135, 118, 126))
+  expect_failure_naming(calibrate_model(model, few), "fewer than 10 patients")
+})
