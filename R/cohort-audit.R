@@ -57,11 +57,7 @@ audit_cohort <- function(cohort, batch = NULL, seed = 1) {
   if (length(unknown) > 0) {
     cli::cli_abort("Unknown {.arg batch}: the sample table has no column {.val {unknown}}.")
   }
-  left_out <- data.table::fcase(
-    is.na(samples$outcome), "with no outcome",
-    is_blank_sample(cohort), "with no signal",
-    suppressMessages(is_set_aside(samples)), "outside the split"
-  )
+  left_out <- why_unaudited(cohort)
   rows <- which(is.na(left_out))
   checks <- audit_rows(cohort, rows, batch, setdiff(names(samples), sample_columns), seed)
   if (is.null(checks)) {
@@ -121,4 +117,13 @@ print.tfgatenet_audit <- function(x, ...) {
 tidy.tfgatenet_audit <- function(x, ...) {
   rlang::check_dots_empty()
   x$checks
+}
+
+# For each sample, why it takes no part in an audit, or NA.
+why_unaudited <- function(cohort) {
+  data.table::fcase(
+    is.na(cohort$samples$outcome), "with no outcome",
+    is_blank_sample(cohort), "with no signal",
+    suppressMessages(is_set_aside(cohort$samples)), "outside the split"
+  )
 }

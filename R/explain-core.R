@@ -1,12 +1,12 @@
 # The samples to explain: the `cohort` without those that predict() refuses, and their `encoded` inputs.
-explained_samples <- function(fit, new_data, min_coverage, call) {
+explained_samples <- function(fit, new_data, min_coverage, call, check_burden = FALSE) {
   test <- which(fit$cohort$samples$split == "test")
-  accepted_samples(fit, new_data %||% if (length(test) > 0) fit$cohort[test, ], min_coverage, call)
+  accepted_samples(fit, new_data %||% if (length(test) > 0) fit$cohort[test, ], min_coverage, call, check_burden)
 }
 
-accepted_samples <- function(fit, data, min_coverage, call) {
+accepted_samples <- function(fit, data, min_coverage, call, check_burden = FALSE) {
   cohort <- cohort_to_predict(fit, data, call)
-  query <- new_query(fit, cohort, min_coverage, call)
+  query <- new_query(fit, cohort, min_coverage, call, check_burden)
   if (!any(query$refused)) {
     return(list(cohort = cohort, encoded = query$encoded))
   }
@@ -59,8 +59,8 @@ background_inputs <- function(fit, background, min_coverage, call) {
 
 # The explained samples, with their `outputs`, the core's `propagators` for each, the `places` of the attributions, the
 # fit's named `layers`, and the size and mean outputs of the background.
-new_explainer <- function(fit, new_data, background, min_coverage, call, edges = FALSE) {
-  samples <- explained_samples(fit, new_data, min_coverage, call)
+new_explainer <- function(fit, new_data, background, min_coverage, call, edges = FALSE, check_burden = FALSE) {
+  samples <- explained_samples(fit, new_data, min_coverage, call, check_burden)
   references <- background_inputs(fit, background, min_coverage, call)
   network <- core_network(fit$graph, stack_inputs(list(samples$encoded, references)))
   outputs <- network_outputs(fit, network, call)

@@ -20,6 +20,7 @@
 #'   [outcomes] the values add up to the predicted value or the log relative hazard.
 #' @param layer `"input"`, or a layer of [node_importance()], such as `"tf"`, `"gene"` or `"pathway_1"`.
 #' @param min_coverage As in [predict()][predict.tfgatenet_fit].
+#' @param check_burden Whether to refuse a shifted cohort, as [predict()][predict.tfgatenet_fit] does.
 #' @param x,object SHAP values.
 #' @param ... Must be empty.
 #' @return An object for [autoplot()][autoplot.tfgatenet_shap], and for `shapviz::shapviz()`.
@@ -35,10 +36,11 @@
 #' glance(shap)
 #' shap_values(model, layer = "pathway_1")
 #' @export
-shap_values <- function(fit, new_data = NULL, background = 100, level = NULL, layer = "input", min_coverage = 0.5) {
+shap_values <- function(fit, new_data = NULL, background = 100, level = NULL, layer = "input", min_coverage = 0.5,
+                        check_burden = TRUE) {
   fit <- checked_network(fit)
   target <- explained_target(fit, level)
-  explainer <- new_explainer(fit, new_data, background, min_coverage, environment())
+  explainer <- new_explainer(fit, new_data, background, min_coverage, environment(), check_burden = check_burden)
   check_string(layer)
   check_layers(layer, c("input", names(explainer$layers)))
   columns <- if (layer == "input") input_columns(fit, explainer) else layer_columns(fit, explainer, layer)

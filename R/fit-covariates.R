@@ -1,7 +1,7 @@
 # The model, told to use these clinical columns of the cohort.
 with_covariates <- function(model, covariates, cohort, call) {
   if (is.null(covariates)) {
-    if (identical(model$settings[["kind"]], "clinical")) {
+    if (isFALSE(model[["uses_features"]]) && !model$burden) {
       cli::cli_abort("The clinical baseline needs {.arg covariates}.", call = call)
     }
     return(model)

@@ -57,7 +57,7 @@ check_signal <- function(encoded, refused, fit, cohort, call) {
     is_systematic <- max(counts) > max(2, nrow(cohort) / 2)
     (if (is_systematic) cli::cli_warn else cli::cli_inform)(c(
       "!" = "{sum(counts)} value{?s} far outside the training range count{?s/} as missing.",
-      i = "{.val {first_few(features)}} may be in another unit."
+      i = paste0("Most are of {.val {first_few(features)}}.", if (is_systematic) " Is that in another unit?")
     ))
   }
   failed

@@ -46,6 +46,7 @@ default_genomic_graph <- function(graph, recipe, samples) {
 
 default_metabolomic_graph <- function(graph, recipe, samples) {
   graph$blocks$metabolite$dropout <- 0.3
-  # Training may stop within a few epochs, by when one strong marker must have outgrown the noise.
-  with_blocks(with_summed_heads(graph), list(direct_path(recipe, samples, lasso = 2, ridge = 5, pace = 16)))
+  # Training may stop within a few epochs, by when one strong marker must have outgrown the noise. A faster path,
+  # or a weaker lasso, would take the diffuse signal from the pathways.
+  with_blocks(with_summed_heads(graph), list(direct_path(recipe, samples, lasso = 5, ridge = 5, pace = 6)))
 }

@@ -75,9 +75,8 @@ change_table <- function(changes) {
 
 # NULL where an audit is not defined.
 report_audit <- function(cohort) {
-  samples <- cohort$samples
-  used <- !is.na(samples$outcome) & !is_blank_sample(cohort) & (!is.na(samples$split) | all(is.na(samples$split)))
-  if (!is.null(audit_design(samples$outcome[used], samples$patient[used], 1))) audit_cohort(cohort)
+  used <- with_people_joined(cohort)$samples[is.na(why_unaudited(cohort)), ]
+  if (!is.null(audit_design(used$outcome, used$patient, 1))) audit_cohort(cohort)
 }
 
 audit_table <- function(audit) {

@@ -5,7 +5,7 @@ network_explanation <- function(fit, judged) {
   cohort <- judged$cohort %||% fit$cohort[split_rows(fit$cohort, c("train", "validation")), ]
   drawn <- with_own_seed(1, sample.int(nrow(cohort), min(nrow(cohort), most_explained)))
   explained <- cohort[sort(drawn), ]
-  shap <- shap_values(fit, explained)
+  shap <- shap_values(fit, explained, check_burden = FALSE)
   importance <- top_of_layers(node_importance(fit, explained))
   list(
     paragraph(

@@ -16,7 +16,7 @@ calibrate_model(fit, cohort = NULL, bins = 10)
 \item{fit}{A fit. An earlier calibration is replaced.}
 
 \item{cohort}{Labelled samples to learn from in place of the validation samples, such as those of a new site.
-Patients in the fit's split are left out and counted.}
+Patients in the fit's split are left out and counted. Outcomes other than two classes need 10 patients.}
 
 \item{bins}{The number of groups of the calibration curve and of the expected calibration error (ECE). For two
 classes they are of equal width. Otherwise they are of equal size, and fewer if needed to hold 15 samples each.}

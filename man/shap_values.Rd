@@ -13,7 +13,8 @@ shap_values(
   background = 100,
   level = NULL,
   layer = "input",
-  min_coverage = 0.5
+  min_coverage = 0.5,
+  check_burden = TRUE
 )
 
 \method{tidy}{tfgatenet_shap}(x, ...)
@@ -37,6 +38,8 @@ cohort.}
 \item{layer}{\code{"input"}, or a layer of \code{\link[=node_importance]{node_importance()}}, such as \code{"tf"}, \code{"gene"} or \code{"pathway_1"}.}
 
 \item{min_coverage}{As in \link[=predict.tfgatenet_fit]{predict()}.}
+
+\item{check_burden}{Whether to refuse a shifted cohort, as \link[=predict.tfgatenet_fit]{predict()} does.}
 
 \item{x, object}{SHAP values.}
 

@@ -61,6 +61,7 @@ test_that("a shifted cohort is refused by every model and route, whatever its id
     expect_failure_naming(predict(fitted, shifted), "burden is unlike")
     expect_length(risk_of(fitted, cohort[order(-rowSums(feature_matrix(cohort, "mutation")))[1:20], ]), 20)
   }
+  expect_failure_naming(shap_values(quick_fit(cohort, seeds = 1, epochs = 1), shifted), "burden is unlike")
   shifted$samples[c("sample", "patient")] <- paste0("new", 1:400)
   expect_failure_naming(
     cross_validate(cohort[1:200, ], folds = 2, external = shifted[201:400, ], control = fit_control(epochs = 1)),
