@@ -45,6 +45,7 @@ gene_id_patterns <- c(
 # The gene of a feature, without what follows it: a probe or antibody ("AKT1|pS473"), the others of a group ("A;B"),
 # a version or the suffix of a repeat (".1"), or a protein's isoform ("P04637-2").
 feature_gene <- function(features) {
+  features <- iconv(enc2utf8(features), "UTF-8", "UTF-8", sub = "byte")
   genes <- sub("\\.[0-9]+$", "", sub("[|; ].*", "", sub("^(sp|tr)\\|", "", features)))
   sub("^([A-Z][0-9][A-Z0-9]{3,7}[0-9])-[0-9]+$", "\\1", genes)
 }

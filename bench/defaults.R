@@ -56,7 +56,7 @@ for (name in names(cohorts)) {
   print(result)
 }
 
-cat("\n== Never tuned on\n")
+cat("\n== Held out\n")
 report <- function(label, scores) {
   cat(sprintf("%-34s %.3f / %.3f\n", label, scores$estimate[1], scores$estimate[2]))
 }
