@@ -11,7 +11,8 @@ arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1]
 sizes <- if (length(arguments) > 1) arguments[-1] else c("small", "real", "large")
 methods <- getNamespaceInfo("tfgatenet", "S3methods")
-methods <- methods[methods[, 1] != "lay_out", , drop = FALSE]
+internal_generics <- setdiff(ls(asNamespace("tfgatenet")), getNamespaceExports("tfgatenet"))
+methods <- methods[!methods[, 1] %in% internal_generics, , drop = FALSE]
 reached <- character()
 shown_from <- 1
 

@@ -24,9 +24,9 @@ explanation_calls <- c(
   with_methods(alist(shap = shap_values(model), flow = attribution_flow(model), stable = stability(model))),
   alist(glance(shap)), if (requireNamespace("shapviz", quietly = TRUE)) alist(shapviz::shapviz(shap)),
   with_methods(
-    alist(importance = node_importance(model), gates = gate_values(model), masking = faithfulness(model)),
-    c("print", "autoplot")
-  )
+    alist(importance = node_importance(model), gates = gate_values(model), masking = faithfulness(model))
+  ),
+  with_methods(alist(pathway_tests = test_pathways(cohort), feature_tests = test_features(cohort)), "autoplot")
 )
 
 comparison_calls <- with_methods(alist(
