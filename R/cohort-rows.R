@@ -108,5 +108,5 @@ validation_folds <- function(samples, seeds) {
   dealt <- vapply(unique(partition), function(seed) {
     assign_groups(samples$patient, strata, rep(1 / folds, folds), seed)
   }, integer(nrow(samples)))
-  dealt[, match(partition, unique(partition)), drop = FALSE] == rep((seeds - 1) %% folds + 1, each = nrow(samples))
+  dealt[, as_codes(partition), drop = FALSE] == rep((seeds - 1) %% folds + 1, each = nrow(samples))
 }

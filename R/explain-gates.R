@@ -124,7 +124,7 @@ gates_by_outcome <- function(sides, patients, nodes, values, family) {
 # P-values for the covariance of each column of `ranks` with the `scores`, which has a part between patients and a part
 # within them. With one sample a patient and scores of 0 and 1, this is Wilcoxon's test with its correction for ties.
 rank_test <- function(ranks, scores, patients) {
-  patient <- match(patients, unique(patients))
+  patient <- as_codes(patients)
   size <- tabulate(patient)
   parts <- function(x) {
     means <- rowsum(x, patient) / size

@@ -55,7 +55,7 @@ assess <- function(fit, cohort = NULL, by_seed = FALSE, keep_seen = FALSE, thres
   check_count(resamples, min = 0, max = 1e6)
   check_seed(seed)
   scored <- scored_samples(fit, cohort, keep_seen, min_coverage, check_burden)
-  patients <- match(scored$patient, unique(scored$patient))
+  patients <- as_codes(scored$patient)
   sources <- if (!is.null(source)) sample_column(scored$samples, source)
   resample <- function(prediction, rows = TRUE) {
     part <- list(prediction = prediction[rows], label = scored$label[rows], patient = patients[rows])

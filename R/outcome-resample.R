@@ -8,7 +8,7 @@
 # The weights depend on the `patients` and `seed` alone. `inflation` multiplies their variance. Two models that agree on
 # every real patient may differ on the next, so a `rival` tosses its own coins, but for those that are `shared`.
 new_resampler <- function(patients, resamples, seed, inflation = 1, rival = FALSE) {
-  patients <- match(patients, unique(patients))
+  patients <- as_codes(patients)
   sums <- function(f, order = TRUE) {
     # Few enough weights at a time to stay in the cache.
     counts <- if (resamples > 0) tabulate(ceiling(seq_len(resamples) / max(16, 2e5 %/% length(patients))))

@@ -27,7 +27,7 @@ autoplot.tfgatenet_gates <- function(object, top = 15, ...) {
   }
   # A sample's outcome stands once for each gate.
   key <- table[["sample"]] %||% seq_len(nrow(table))
-  table$outcome <- outcome_groups(table$outcome[!duplicated(key)])[match(key, unique(key))]
+  table$outcome <- outcome_groups(table$outcome[!duplicated(key)])[as_codes(key)]
   predicted <- attr(object, "explained")
   if (all(table$layer == "fusion")) plot_shares(table, predicted) else plot_gate_map(table, by, top, predicted)
 }

@@ -41,5 +41,5 @@ as_cells <- function(x) {
   distinct <- unique(x)
   text <- trim_label(as_valid_text(enc2utf8(as_id(distinct))))
   text[is.na(text)] <- ""
-  structure(match(text, unique(text))[match(x, distinct)], levels = unique(text), class = "factor")
+  structure(as_codes(text)[match(x, distinct)], levels = unique(text), class = "factor")
 }

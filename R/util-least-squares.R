@@ -28,7 +28,3 @@ within_least_squares <- function(y, design, stratum, weight = rep(1, length(y)))
   coefficients <- drop(inverse %*% crossprod(x, weight * centred[, 1]))
   list(coefficients = coefficients, errors = sqrt(diag(inverse)), residual = centred[, 1] - drop(x %*% coefficients))
 }
-
-as_codes <- function(values) {
-  match(values, unique(values))
-}

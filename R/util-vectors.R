@@ -17,7 +17,7 @@ group_by_code <- function(values, codes, n) {
 # For each of a list of sorted integer vectors, a number from 1 that equal vectors share.
 set_codes <- function(sets) {
   keys <- vapply(sets, rlang::hash, "")
-  match(keys, unique(keys))
+  as_codes(keys)
 }
 
 # As apply(), which first copies the whole matrix.
@@ -89,4 +89,8 @@ chain_leaders <- function(n, from, to) {
     }
   }
   leader
+}
+
+as_codes <- function(values) {
+  match(values, unique(values))
 }
